@@ -1,0 +1,5 @@
+//! Generates the message functions from `words/`.
+
+fn main() {
+    rowkey_catalogue::generate_messages("words");
+}

@@ -1,0 +1,69 @@
+//! Byte strings laid end to end.
+
+use serde::{Deserialize, Serialize};
+
+/// A list of byte strings in one reusable buffer, of up to 4 GB in all.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Packed {
+    data: Vec<u8>,
+    ends: Vec<u32>,
+}
+
+impl Packed {
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// The length of all the strings together.
+    pub fn total_bytes(&self) -> usize {
+        self.data.len()
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> &[u8] {
+        let start = if index == 0 { 0 } else { self.ends[index - 1] };
+        &self.data[start as usize..self.ends[index] as usize]
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u8]> + DoubleEndedIterator + Clone {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    /// The strings in HBase's order.
+    pub fn sorted(&self) -> Vec<&[u8]> {
+        let mut items: Vec<&[u8]> = self.iter().collect();
+        items.sort_unstable();
+        items
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: &[u8]) {
+        self.push_with(|data| data.extend_from_slice(item));
+    }
+
+    /// Adds the string that `write` appends to the buffer.
+    #[inline]
+    pub fn push_with<T>(&mut self, write: impl FnOnce(&mut Vec<u8>) -> T) -> T {
+        let result = write(&mut self.data);
+        self.ends.push(self.data.len() as u32);
+        result
+    }
+
+    /// Empties the list and keeps its memory.
+    pub fn clear(&mut self) {
+        self.data.clear();
+        self.ends.clear();
+    }
+}
+
+impl<T: AsRef<[u8]>> FromIterator<T> for Packed {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Packed {
+        let mut packed = Packed::default();
+        items.into_iter().for_each(|item| packed.push(item.as_ref()));
+        packed
+    }
+}

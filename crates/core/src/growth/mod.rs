@@ -1,0 +1,1 @@
+//! How a table splits, flushes and compacts as it grows.

@@ -1,0 +1,1 @@
+//! Reads what users paste or drop.

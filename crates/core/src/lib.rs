@@ -1,0 +1,65 @@
+//! Works out whether an HBase rowkey will hold before the table exists.
+//!
+//! The items documented here are the Rust API, and keep working in every later release. The hidden
+//! modules serve Rowkey Lab's own front ends and change with them.
+
+// Each module uses only those above it.
+#[doc(hidden)]
+pub mod words;
+
+#[doc(hidden)]
+pub mod error;
+
+#[doc(hidden)]
+pub mod bytes;
+
+#[doc(hidden)]
+pub mod random;
+
+#[doc(hidden)]
+pub mod draft;
+
+#[doc(hidden)]
+pub mod finding;
+
+#[doc(hidden)]
+pub mod time;
+
+#[doc(hidden)]
+pub mod fields;
+
+#[doc(hidden)]
+pub mod key;
+
+#[doc(hidden)]
+pub mod splits;
+
+#[doc(hidden)]
+pub mod shape;
+
+#[doc(hidden)]
+pub mod design;
+
+#[doc(hidden)]
+pub mod sample;
+
+#[doc(hidden)]
+pub mod writes;
+
+#[doc(hidden)]
+pub mod growth;
+
+#[doc(hidden)]
+pub mod storage;
+
+#[doc(hidden)]
+pub mod query;
+
+#[doc(hidden)]
+pub mod import;
+
+#[doc(hidden)]
+pub mod export;
+
+pub use error::Error;
+pub use words::Lang;

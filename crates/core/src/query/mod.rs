@@ -1,0 +1,1 @@
+//! Plans the scan that answers a query.

@@ -1,0 +1,1 @@
+//! What a key's structure proves about its bytes.

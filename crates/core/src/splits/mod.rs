@@ -1,0 +1,5 @@
+//! Split keys, and the regions between them.
+
+mod regions;
+
+pub use regions::{MAX_REGIONS, Regions};

@@ -1,0 +1,1 @@
+//! What cells cost on disk, in the block cache and in the memstore.

@@ -1,0 +1,1 @@
+//! Where the writes of each moment land.
