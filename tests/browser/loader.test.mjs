@@ -1,0 +1,33 @@
+import assert from "node:assert/strict";
+
+import { appTest, browserTest, fragment } from "./support/harness.mjs";
+
+appTest("the site starts under any path and can start a worker", async (page) => {
+  assert.equal(await page.evaluate(() => globalThis.rowkeyWorker() instanceof Worker), true);
+  assert.equal(await page.locator(".boot").count(), 0);
+});
+
+for (const [lang, reason] of [["en", /switched off/], ["zh-Hans", /已将其关闭/], ["zh-Hant", /已將其關閉/]]) {
+  browserTest(`without WebAssembly the page says why in ${lang}`, {}, async (page, site) => {
+    await page.addInitScript(() => delete globalThis.WebAssembly);
+    await page.goto(site + fragment({ lang }));
+    assert.match(await page.getByRole("alert").innerText(), reason);
+  });
+}
+
+browserTest("without SIMD the page names browsers that have it", { locale: "zh-TW" }, async (page, site) => {
+  await page.addInitScript(() => (WebAssembly.validate = () => false));
+  await page.goto(site);
+  assert.match(await page.getByRole("alert").innerText(), /SIMD.*請使用 Chrome/);
+});
+
+const noWasm = { headers: { "Content-Security-Policy": "script-src 'self'" }, expectedErrors: /Content Security/ };
+browserTest("a policy that blocks wasm is named, with its remedy", noWasm, async (page, site) => {
+  await page.goto(site);
+  assert.match(await page.getByRole("alert").innerText(), /Content-Security-Policy.*'wasm-unsafe-eval'/);
+});
+
+browserTest("a damaged wasm file is reported", { pages: { "app.wasm": "<html>Sign in" } }, async (page, site) => {
+  await page.goto(site);
+  assert.match(await page.getByRole("alert").innerText(), /could not load: CompileError/);
+});

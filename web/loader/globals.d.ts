@@ -1,0 +1,5 @@
+/** Evaluates wasm-bindgen's `no-modules` glue and gives the function that starts the wasm. */
+declare const bindings: () => (options: { module_or_path: WebAssembly.Module }) => Promise<unknown>;
+
+/** Starts a worker that runs the page's wasm, or gives null where workers are denied. */
+declare var rowkeyWorker: () => Worker | null;

@@ -1,0 +1,120 @@
+// Starts the wasm, in the page and in its workers. This is a classic script, since modules do not load from
+// file:// or in a sandboxed frame. `cargo xtask bundle` puts `bindings`, wasm-bindgen's glue, in front of it.
+
+/** What the loader can say, in English, Simplified Chinese and Traditional Chinese. */
+const WORDS = {
+  loading: ["Loading Rowkey Lab…", "正在加载 Rowkey Lab…", "正在載入 Rowkey Lab…"],
+  noWasm: [
+    "Rowkey Lab needs WebAssembly, which this browser lacks or has switched off. A lockdown or enhanced security mode can be the cause.",
+    "Rowkey Lab 需要 WebAssembly，但此浏览器不支持或已将其关闭。锁定模式或增强安全模式可能是原因。",
+    "Rowkey Lab 需要 WebAssembly，但此瀏覽器不支援或已將其關閉。封閉模式或增強安全模式可能是原因。",
+  ],
+  tooOld: [
+    "Rowkey Lab needs WebAssembly SIMD, which this browser lacks. Use Chrome 111, Firefox 121, Safari 16.4 or later.",
+    "Rowkey Lab 需要 WebAssembly SIMD，但此浏览器不支持。请使用 Chrome 111、Firefox 121、Safari 16.4 或更新的版本。",
+    "Rowkey Lab 需要 WebAssembly SIMD，但此瀏覽器不支援。請使用 Chrome 111、Firefox 121、Safari 16.4 或更新的版本。",
+  ],
+  blocked: [
+    "This site's Content-Security-Policy blocks WebAssembly. Add 'wasm-unsafe-eval' to its script-src, or save rowkey-lab.html and open it from your disk.",
+    "此网站的 Content-Security-Policy 禁止 WebAssembly。请在 script-src 中加入 'wasm-unsafe-eval'，或保存 rowkey-lab.html 后从本地打开。",
+    "此網站的 Content-Security-Policy 禁止 WebAssembly。請在 script-src 中加入 'wasm-unsafe-eval'，或儲存 rowkey-lab.html 後從本機開啟。",
+  ],
+  failed: ["Rowkey Lab could not load: ", "Rowkey Lab 加载失败：", "Rowkey Lab 載入失敗："],
+};
+
+const EMPTY_MODULE = [0, 97, 115, 109, 1, 0, 0, 0];
+/** A module whose one function returns `i8x16.splat(0)`. */
+const SIMD_MODULE = [...EMPTY_MODULE, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11];
+
+const app = /** @type {HTMLElement} */ (document.getElementById("app"));
+const scriptAddress = /** @type {HTMLScriptElement} */ (document.currentScript).src;
+/** In the single file, the compressed wasm as base64. */
+const inlineWasm = document.getElementById("wasm");
+
+/**
+ * Shows a sentence in place of the app.
+ * @param {keyof typeof WORDS} name
+ * @param {string} detail
+ */
+function say(name, detail = "") {
+  const asked = /[?#&]lang=([\w-]+)/.exec(location.hash + location.search);
+  const tag = asked ? asked[1] : navigator.language;
+  const language = /^zh.(hant|tw|hk|mo)/i.test(tag) ? 2 : /^zh/i.test(tag) ? 1 : 0;
+  const line = document.createElement("p");
+  line.className = "boot";
+  line.lang = ["en", "zh-Hans", "zh-Hant"][language];
+  line.setAttribute("role", name === "loading" ? "status" : "alert");
+  line.textContent = WORDS[name][language] + detail;
+  app.textContent = "";
+  app.append(line);
+}
+
+/** @returns {keyof typeof WORDS | null} why the wasm cannot run here */
+function obstacle() {
+  if (typeof WebAssembly !== "object") return "noWasm";
+  try {
+    new WebAssembly.Module(new Uint8Array(EMPTY_MODULE));
+  } catch {
+    return "blocked";
+  }
+  return WebAssembly.validate(new Uint8Array(SIMD_MODULE)) ? null : "tooOld";
+}
+
+/** @returns {Promise<WebAssembly.Module>} */
+async function compile() {
+  if (inlineWasm) {
+    const text = atob(inlineWasm.textContent || "");
+    inlineWasm.remove();
+    const packed = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+    const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+    return WebAssembly.compile(await new Response(stream).arrayBuffer());
+  }
+  const response = await fetch(scriptAddress.replace(/app\.js(?=\?|$)/, "app.wasm"));
+  if (!response.ok) throw new Error(`app.wasm: HTTP ${response.status}`);
+  // Compiling while downloading needs this type, which many servers do not know.
+  const streams = response.headers.get("Content-Type") === "application/wasm";
+  return streams ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer());
+}
+
+/**
+ * Makes the function that starts a worker, or gives null where workers are denied. A worker's first message is the
+ * module. It starts that synchronously, so later messages wait for the `onmessage` that the wasm sets.
+ * @param {WebAssembly.Module} module
+ * @returns {() => Worker | null}
+ */
+function workerStarter(module) {
+  const source = `onmessage = (event) => { (${bindings})().initSync({ module: event.data }); };`;
+  const address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  let denied = false;
+  return () => {
+    if (denied) return null;
+    try {
+      const worker = new Worker(address);
+      // A policy's refusal is a plain event; a fault in a running worker is an ErrorEvent.
+      worker.addEventListener("error", (event) => (denied = denied || !event.message));
+      worker.postMessage(module);
+      return worker;
+    } catch {
+      denied = true;
+      return null;
+    }
+  };
+}
+
+/** @returns {Promise<void>} */
+async function start() {
+  if (!inlineWasm && (location.protocol === "file:" || self.origin === "null")) {
+    // Neither a local file nor a sandboxed frame may fetch the wasm.
+    return location.replace(`rowkey-lab.html${location.search}${location.hash}`);
+  }
+  const reason = obstacle();
+  if (reason) return say(reason);
+  say("loading");
+  const module = await compile();
+  globalThis.rowkeyWorker = workerStarter(module);
+  app.textContent = "";
+  await bindings()({ module_or_path: module });
+  app.dataset.ready = "";
+}
+
+start().catch((error) => say("failed", String(error)));
