@@ -17,6 +17,12 @@ pub mod bytes;
 pub mod random;
 
 #[doc(hidden)]
+pub mod units;
+
+#[doc(hidden)]
+pub mod quote;
+
+#[doc(hidden)]
 pub mod draft;
 
 #[doc(hidden)]

@@ -1,7 +1,12 @@
 //! A design as it was typed, valid or not. The page edits a draft, fixes are edits to one, and
 //! links and files store one, so nothing that a user typed is ever lost.
 
+mod read;
+mod write;
+
 use serde::{Deserialize, Serialize};
+
+pub use read::{MAX_DESIGN_BYTES, line_of};
 
 /// A value in a draft, with TOML's shapes. Tables keep their order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

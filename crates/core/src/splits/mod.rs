@@ -1,5 +1,68 @@
 //! Split keys, and the regions between them.
 
+mod algorithms;
+mod digits;
 mod regions;
 
+use serde::{Deserialize, Serialize};
+
+pub use algorithms::{decimal, hex, range, uniform};
 pub use regions::{MAX_REGIONS, Regions};
+
+use crate::bytes::{self, Packed};
+use crate::error::Error;
+use crate::words::splits as say;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Method {
+    #[default]
+    None,
+    Hex,
+    Decimal,
+    Uniform,
+    Range,
+    Manual,
+    /// A region for each value of the key's leading salt.
+    Buckets,
+    /// The quantiles of the rows.
+    Fitted,
+}
+
+/// `[splits]`. A setting that the method does not use is kept and ignored.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Splits {
+    pub method: Method,
+    /// When absent, the recommended count.
+    pub regions: Option<usize>,
+    pub first: Option<String>,
+    pub last: Option<String>,
+    pub keys: Packed,
+}
+
+impl Splits {
+    /// The regions, when the settings alone decide them. Salt buckets need the key, and fitted
+    /// splits that were not saved need rows, so those give `None`.
+    pub fn resolve(&self, recommended: usize) -> Result<Option<Regions>, Error> {
+        let count = self.regions.unwrap_or(recommended);
+        let (first, last) = (self.first.as_deref(), self.last.as_deref());
+        let (first_key, last_key) = (first.map(bytes::parse), last.map(bytes::parse));
+        let at_least = |least: usize| self.regions.unwrap_or(recommended.max(least));
+        Ok(Some(match self.method {
+            Method::None => Regions::default(),
+            Method::Hex => hex(count, first.map(str::trim), last.map(str::trim))?,
+            Method::Decimal => decimal(count, first.map(str::trim), last.map(str::trim))?,
+            Method::Uniform => uniform(at_least(2), first_key.as_deref(), last_key.as_deref())?,
+            Method::Range => {
+                let needed = |setting: &str| Error::from(say::range_needs_bounds()).in_setting(setting);
+                let first = first_key.ok_or_else(|| needed("splits.first"))?;
+                let last = last_key.ok_or_else(|| needed("splits.last"))?;
+                range(at_least(3), &first, &last).map_err(|error| error.in_setting("splits.first"))?
+            }
+            Method::Buckets => return Ok(None),
+            Method::Fitted if self.keys.is_empty() => return algorithms::check_count(count, 1).map(|()| None),
+            Method::Manual | Method::Fitted => {
+                Regions::new(&self.keys).map_err(|error| error.in_setting("splits.keys"))?
+            }
+        }))
+    }
+}
