@@ -101,6 +101,15 @@ function workerStarter(module) {
   };
 }
 
+/**
+ * Tells the page around a frame how tall the app is, so that <rowkey-lab> can fit it.
+ * @returns {void}
+ */
+function reportHeight() {
+  const report = () => parent.postMessage({ rowkeyLabHeight: Math.ceil(app.getBoundingClientRect().height) }, "*");
+  if (parent !== self) new ResizeObserver(report).observe(app);
+}
+
 /** @returns {Promise<void>} */
 async function start() {
   if (!inlineWasm && (location.protocol === "file:" || self.origin === "null")) {
@@ -115,6 +124,7 @@ async function start() {
   app.textContent = "";
   await bindings()({ module_or_path: module });
   app.dataset.ready = "";
+  reportHeight();
 }
 
 start().catch((error) => say("failed", String(error)));

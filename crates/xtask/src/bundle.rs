@@ -15,7 +15,7 @@ pub const SINGLE_FILE: &str = "rowkey-lab.html";
 const FEATURES: &str = "--enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext \
                         --enable-mutable-globals --enable-reference-types --enable-multivalue";
 
-/// Trunk's `post_build` hook. Leaves `index.html`, `app.css`, `app.js` and `app.wasm` in its staging folder.
+/// Trunk's `post_build` hook. Leaves the site's five files in its staging folder.
 pub fn after_trunk(_: &[String]) -> Result {
     let stage = PathBuf::from(env::var_os("TRUNK_STAGING_DIR").ok_or("only Trunk can run `bundle`")?);
     let wasm = stage.join("app.wasm");
@@ -40,6 +40,7 @@ pub fn after_trunk(_: &[String]) -> Result {
     let page = read_text(&stage.join("index.html"))?.replace("?build", &format!("?{:08x}", build.finish() as u32));
     write(&stage.join("app.js"), script)?;
     write(&stage.join("app.css"), styles)?;
+    write(&stage.join("rowkey-lab.js"), compact(&read_text(&root().join("web/loader/element.js"))?))?;
     write(&stage.join("index.html"), replace_tag(&page, "data-trunk", ">", "")?)
 }
 
