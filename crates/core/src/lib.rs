@@ -26,6 +26,9 @@ pub mod quote;
 pub mod draft;
 
 #[doc(hidden)]
+pub mod link;
+
+#[doc(hidden)]
 pub mod finding;
 
 #[doc(hidden)]

@@ -64,7 +64,8 @@ pub fn unpack(packed: &str) -> Result<Draft, Error> {
 fn decode(text: &str) -> Vec<u8> {
     let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
     let unbroken = text.replace("%20", "").replace("%0A", "").replace("%0D", "");
-    let mut digits: Vec<u8> = unbroken.bytes().filter(|byte| !byte.is_ascii_whitespace()).take_while(is_digit).collect();
+    let mut digits: Vec<u8> =
+        unbroken.bytes().filter(|byte| !byte.is_ascii_whitespace()).take_while(is_digit).collect();
     let whole_bytes = digits.len() * 3 / 4;
     digits.resize(digits.len().next_multiple_of(4), b'A');
     let mut bytes = URL_SAFE_NO_PAD.decode(digits).unwrap_or_default();

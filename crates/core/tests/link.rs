@@ -6,10 +6,12 @@ use rowkey_core::draft::{Draft, Edit, Setting};
 use rowkey_core::link;
 
 macro_rules! frozen {
-    ($name:literal) => {(
-        include_str!(concat!("../../../tests/frozen/", $name, ".link")),
-        include_str!(concat!("../../../tests/frozen/", $name, ".toml")),
-    )};
+    ($name:literal) => {
+        (
+            include_str!(concat!("../../../tests/frozen/", $name, ".link")),
+            include_str!(concat!("../../../tests/frozen/", $name, ".toml")),
+        )
+    };
 }
 
 const FROZEN: [(&str, &str); 3] = [frozen!("v1-calls"), frozen!("v1-chinese"), frozen!("v1-size-only")];
