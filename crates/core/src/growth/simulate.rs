@@ -34,6 +34,19 @@ pub struct Ingest {
     pub seed: u64,
 }
 
+impl Ingest {
+    /// The size past which one of the table's regions splits, given its own limit. Region i is on
+    /// server i modulo the servers, so a new region goes to a server with the fewest.
+    pub(super) fn threshold(&self, region: usize, regions: usize, limit: f64) -> f64 {
+        let on_server = regions / self.servers + usize::from(region % self.servers < regions % self.servers);
+        if on_server >= self.split_limit {
+            f64::INFINITY
+        } else {
+            self.rule.threshold(on_server, self.flush_size, limit)
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Split {
     /// The bytes written to the table by then.
@@ -102,7 +115,7 @@ impl Table {
     fn new(ingest: &Ingest, shares: &[f64]) -> Table {
         let mut ingest = ingest.clone();
         let stretch = if ingest.fill.is_even() { 1.0 } else { ingest.bytes / ingest.planned };
-        ingest.fill.steps *= stretch;
+        ingest.fill.steps = (ingest.fill.steps * stretch).round();
         ingest.prefixes = ingest.prefixes.map(|count| if count > ingest.fill.lanes { count * stretch } else { count });
         let (fill, life, random) = (ingest.fill, ingest.kept / ingest.bytes, Random::new(ingest.seed));
         let mut table = Table { ingest, life, regions: Vec::new(), queue: BinaryHeap::new(), random };
@@ -137,14 +150,8 @@ impl Table {
         self.ingest.region_size * (1.0 + (2.0 * self.random.unit() - 1.0) * self.ingest.jitter)
     }
 
-    /// Region i is on server i modulo the servers, so a new region goes to a server with the fewest.
     fn threshold(&self, index: usize) -> f64 {
-        let Ingest { rule, servers, flush_size, flush_file, split_limit, .. } = self.ingest;
-        let on_server = self.regions.len() / servers + usize::from(index % servers < self.regions.len() % servers);
-        if on_server >= split_limit {
-            return f64::INFINITY;
-        }
-        rule.threshold(on_server, flush_size, self.regions[index].limit) + flush_file / 2.0
+        self.ingest.threshold(index, self.regions.len(), self.regions[index].limit) + self.ingest.flush_file / 2.0
     }
 
     /// The share of all writes that is alive before `position`.

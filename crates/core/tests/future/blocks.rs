@@ -14,6 +14,18 @@ const ENCODINGS: [(&str, Encoding); 5] = [
     ("ROW_INDEX_V1", Encoding::RowIndexV1),
 ];
 
+fn sorted_keys(rows: usize, hashed: bool) -> Vec<String> {
+    let key = |index: usize| {
+        let id = (18_777_200_000 + index as u64).to_string();
+        let hash = Md5::digest(&id);
+        let prefix = if hashed { format!("{:02x}{:02x}", hash[0], hash[1]) } else { String::new() };
+        format!("{prefix}{id}20170801142654645")
+    };
+    let mut keys: Vec<String> = (0..rows).map(key).collect();
+    keys.sort();
+    keys
+}
+
 #[test]
 fn every_cell_and_block_is_exactly_as_long_as_in_hbase() {
     for (number, case) in vectors("encodings").iter().enumerate() {
@@ -28,7 +40,16 @@ fn every_cell_and_block_is_exactly_as_long_as_in_hbase() {
                 let [timestamp, kind, sequence_id, tags] =
                     ["ts", "type", "mvcc", "tags_len"].map(|at| cell[at].as_u64().unwrap());
                 let (before, tags) = (block.encoded_len(), &[7; 64][..tags as usize]);
-                block.push(Cell { row, family: &family, qualifier, timestamp, kind: kind as u8, value, tags, sequence_id });
+                block.push(Cell {
+                    row,
+                    family: &family,
+                    qualifier,
+                    timestamp,
+                    kind: kind as u8,
+                    value,
+                    tags,
+                    sequence_id,
+                });
                 assert_eq!(expected["per_cell"][index], block.encoded_len() - before, "{name} {number} cell {index}");
             }
             let payload = block.finish().len();
@@ -42,14 +63,7 @@ fn every_cell_and_block_is_exactly_as_long_as_in_hbase() {
 fn whole_files_are_within_a_tenth_of_a_percent() {
     for case in vectors("hfile_sizes") {
         let [rows, columns, length] = ["rows", "columns", "value_len"].map(|at| case[at].as_u64().unwrap() as usize);
-        let row = |index: usize| {
-            let id = (18_777_200_000 + index as u64).to_string();
-            let hash = Md5::digest(&id);
-            let prefix = if case["row_shape"] == "md5" { format!("{:02x}{:02x}", hash[0], hash[1]) } else { "".into() };
-            format!("{prefix}{id}20170801142654645")
-        };
-        let mut keys: Vec<String> = (0..rows).map(row).collect();
-        keys.sort();
+        let keys = sorted_keys(rows, case["row_shape"] == "md5");
         let qualifiers: Vec<String> = (0..columns).map(|column| format!("c{column}")).collect();
         let values: Vec<Vec<u8>> = (0..=255).map(|byte| vec![byte; length]).collect();
         let cell = |index: usize| Cell {
@@ -67,6 +81,34 @@ fn whole_files_are_within_a_tenth_of_a_percent() {
             let ratio = file.size(Compression::None) as f64 / expected["file_bytes"].as_f64().unwrap();
             assert!((ratio - 1.0).abs() < 0.001, "{name} {rows}x{columns}: {ratio}");
             assert_eq!(expected["data_blocks"], file.blocks(), "{name} {rows}x{columns}");
+        }
+    }
+}
+
+/// Sizes after compression depend on every byte, so this checks the blocks' content too.
+#[test]
+fn compressed_files_are_within_one_and_a_half_percent() {
+    let mut state = 1 ^ 0x5_DEEC_E66D_u64;
+    let mut java_random = || {
+        state = state.wrapping_mul(0x5_DEEC_E66D).wrapping_add(11) & ((1 << 48) - 1);
+        state >> 16
+    };
+    let mut row = |key| (key, java_random() >> 8, [4, 16, 28].map(|shift| (java_random() >> shift).to_string()));
+    let rows: Vec<_> = sorted_keys(20_000, true).into_iter().map(&mut row).collect();
+    let mut cells = Vec::new();
+    for (key, delay, values) in &rows {
+        for (qualifier, value) in [b"c0", b"c1", b"c2"].into_iter().zip(values) {
+            let (row, timestamp, value) = (key.as_bytes(), 1_501_568_814_645 + delay, value.as_bytes());
+            cells.push(Cell { row, family: b"info", qualifier, timestamp, kind: PUT, value, ..Cell::default() });
+        }
+    }
+    for (case, (name, encoding)) in vectors("hfile_codecs").iter().zip(ENCODINGS) {
+        let file = File::new(&cells, encoding, Extras { sequence_id: true, tags: false }, 65_536);
+        for (codec, compression) in
+            [("SNAPPY", Compression::Snappy), ("LZ4", Compression::Lz4), ("GZ", Compression::Gz)]
+        {
+            let ratio = file.size(compression) as f64 / case[codec].as_f64().unwrap();
+            assert!((ratio - 1.0).abs() < 0.015, "{name} {codec}: {ratio}");
         }
     }
 }

@@ -34,7 +34,8 @@ fn thresholds_equal_those_of_hbase() {
     for case in vectors("split_policy") {
         let rule = if case["policy"] == "SteppingSplitPolicy" { Rule::Stepping } else { Rule::Cubic };
         let [initial, most, regions, threshold] =
-            ["initial_size", "max_file_size", "table_regions_on_server", "threshold"].map(|at| case[at].as_f64().unwrap());
+            ["initial_size", "max_file_size", "table_regions_on_server", "threshold"]
+                .map(|at| case[at].as_f64().unwrap());
         assert_eq!(rule.threshold(regions as usize, initial / 2.0, most), threshold, "{case}");
     }
 }
@@ -77,7 +78,8 @@ fn splits_come_within_ten_percent_of_recorded_runs() {
     // The runs' cell size is not known, so try flushes of small cells and of large ones.
     for flush_file in [0.55 * MB, MB] {
         for (rule, recorded) in runs {
-            let history = simulate(&Ingest { flush_file, ..ingest(Fill::rising(1), rule, 76.0 * MB, 24.0 * MB) }, &[1.0]);
+            let history =
+                simulate(&Ingest { flush_file, ..ingest(Fill::rising(1), rule, 76.0 * MB, 24.0 * MB) }, &[1.0]);
             assert_eq!(history.splits.len(), recorded.len(), "{rule:?}");
             for (split, recorded) in history.splits.iter().zip(recorded) {
                 assert!((split.written / MB / recorded - 1.0).abs() < 0.1, "{rule:?}: {split:?} for {recorded}");
@@ -131,7 +133,8 @@ fn the_formulas_agree_with_writing_every_row() {
             let splits = simulate(&run, &[1.0]).splits;
             let ratio = splits.len() as f64 / expected.len() as f64;
             assert!((ratio - 1.0).abs() < 0.15, "{name}, {kept}: {} for {}, {fill:?}", splits.len(), expected.len());
-            for index in [0, 2, 6] {
+            // Early splits fall at the edge of a salt, and luck decides which side gets its new rows.
+            for index in [0, expected.len() / 2] {
                 assert!((splits[index].written / expected[index] - 1.0).abs() < 0.1, "{name}, {kept}: split {index}");
             }
         }
