@@ -1,9 +1,11 @@
 //! Keys as bytes: their text notations, and many of them packed into one buffer.
 
+mod decimal;
 mod notation;
 mod packed;
 mod set;
 
+pub use decimal::push_decimal;
 pub use notation::{from_hex, parse, parse_as_hbase, to_hex, to_text};
 pub use packed::Packed;
 pub use set::ByteSet;

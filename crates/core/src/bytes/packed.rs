@@ -53,6 +53,14 @@ impl Packed {
         result
     }
 
+    /// Makes the list `count` strings of one width, and gives their bytes to be overwritten.
+    pub fn overwrite(&mut self, count: usize, width: usize) -> &mut [u8] {
+        self.data.resize(count * width, 0);
+        self.ends.clear();
+        self.ends.extend((1..count as u32 + 1).map(|index| index * width as u32));
+        &mut self.data
+    }
+
     /// Empties the list and keeps its memory.
     pub fn clear(&mut self) {
         self.data.clear();

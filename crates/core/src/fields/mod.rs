@@ -1,8 +1,19 @@
 //! The fields that a key is made of: what the user declared of them, and their values.
 
+mod automaton;
+mod generate;
+mod odds;
+mod pattern;
+mod read;
+mod spell;
+
 use serde::{Deserialize, Serialize};
 
-use crate::bytes::Packed;
+pub use generate::{DEFAULT_PATTERN, Generator};
+pub use pattern::{Pattern, PatternNode};
+pub use read::read_integer;
+
+use crate::bytes::{Packed, push_decimal};
 use crate::time::Zone;
 
 /// The type of a field or of an expression.
@@ -18,12 +29,37 @@ pub enum Type {
     Time,
 }
 
+impl Type {
+    /// Whether arithmetic applies: integers of both widths, and times.
+    pub fn is_number(self) -> bool {
+        !matches!(self, Type::Text | Type::Bytes)
+    }
+}
+
 /// One value. Integers of both widths and times are numbers; the [`Type`] tells which.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Value {
     Text(String),
     Bytes(Vec<u8>),
     Number(i64),
+}
+
+impl Value {
+    /// Text if `ty` is text, and else bytes.
+    pub fn from_bytes(bytes: Vec<u8>, ty: Type) -> Value {
+        if ty == Type::Text { Value::Text(String::from_utf8_lossy(&bytes).into_owned()) } else { Value::Bytes(bytes) }
+    }
+
+    /// The bytes that `+` joins: text as UTF-8, and a number as decimal text.
+    pub fn joined(&self) -> Vec<u8> {
+        let mut out = Vec::new();
+        match self {
+            Value::Text(text) => out.extend_from_slice(text.as_bytes()),
+            Value::Bytes(bytes) => out.extend_from_slice(bytes),
+            Value::Number(number) => push_decimal(&mut out, *number, 0),
+        }
+        out
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,6 +101,11 @@ pub enum FieldKind {
 }
 
 impl Field {
+    /// A text field of which nothing is declared.
+    pub fn text(name: &str) -> Field {
+        Field { name: name.to_owned(), kind: FieldKind::Text { pattern: None, distinct: None, skew: 0.0 } }
+    }
+
     pub fn ty(&self) -> Type {
         match &self.kind {
             FieldKind::Choice { values, .. } if matches!(values.first(), Some(Value::Number(_))) => Type::Long,
@@ -78,27 +119,6 @@ impl Field {
     pub fn moves_with_time(&self) -> bool {
         matches!(self.kind, FieldKind::Sequence { .. } | FieldKind::Time { .. })
     }
-}
-
-/// What a text field's values look like: a small regular expression, matched against the whole value.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Pattern {
-    pub source: String,
-    pub root: PatternNode,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum PatternNode {
-    /// One character from these inclusive ranges, which are sorted and apart. A literal is a class of one.
-    Class(Vec<(char, char)>),
-    Sequence(Vec<PatternNode>),
-    Either(Vec<PatternNode>),
-    /// `max` is `None` for `*`, `+` and `{n,}`.
-    Repeat {
-        of: Box<PatternNode>,
-        min: u32,
-        max: Option<u32>,
-    },
 }
 
 /// One field's values for a run of rows. Text is valid UTF-8.

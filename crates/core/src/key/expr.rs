@@ -82,7 +82,7 @@ pub enum Function {
     /// `crc32(x)`: unsigned, as a 64-bit integer.
     Crc32,
     Abs,
-    /// `floor_mod(n, m)`.
+    /// `floor_mod(n, m)`: as wide as `m`, as `Math.floorMod` is from Java 9.
     FloorMod,
     /// `int(n)`, `long(n)`: Java's casts.
     ToInt,

@@ -1,9 +1,25 @@
 //! The key language: an expression over fields that gives a row's key.
 
+mod apply;
+mod builder;
+mod calls;
+mod eval;
 mod expr;
+pub mod hashes;
+mod lexer;
+mod parser;
+mod phoenix;
+pub mod reference;
+mod row_error;
+mod typing;
+mod warnings;
 
+pub use builder::Builder;
 pub use expr::{Expr, ExprKind, Function, Operator, PhoenixType};
+pub use lexer::{field_names, quote_name, quote_text};
+pub use row_error::{Fault, RowError};
 
+use crate::error::Error;
 use crate::fields::Field;
 use crate::finding::Finding;
 
@@ -18,4 +34,17 @@ pub struct Key {
     pub parts: Vec<Expr>,
     /// What is legal but probably not meant, such as `k1-k2` or `YYYY`.
     pub warnings: Vec<Finding>,
+}
+
+impl Key {
+    /// Reads and checks an expression. An error's span is within `source`.
+    pub fn compile(source: &str, fields: &[Field]) -> Result<Key, Error> {
+        let (parts, warnings) = parser::parse(source, fields)?;
+        Ok(Key { source: source.to_owned(), fields: fields.to_vec(), parts, warnings })
+    }
+
+    /// Whether any part reads the field with this index.
+    pub fn uses(&self, field: usize) -> bool {
+        self.parts.iter().any(|part| part.fields().contains(&field))
+    }
 }

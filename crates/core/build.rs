@@ -1,5 +1,0 @@
-//! Generates the message functions from `words/`.
-
-fn main() {
-    rowkey_catalogue::generate_messages("words");
-}

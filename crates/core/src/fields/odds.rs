@@ -1,0 +1,146 @@
+//! How likely each of a field's values is, and drawing one. `libm` stands in for the platform's
+//! floating-point functions, whose last bits differ between the page and the command line.
+
+use crate::random::{draw, mix};
+
+/// Uniform in `0..bound` from random bits: the high half of their product. WebAssembly has no wide
+/// multiplication, and `u128` would call a library function.
+#[inline]
+pub(super) fn below(bits: u64, bound: u64) -> u64 {
+    let (a, b, c, d) = (bits >> 32, bits & 0xFFFF_FFFF, bound >> 32, bound & 0xFFFF_FFFF);
+    let middle = a * d + ((b * d) >> 32);
+    a * c + (middle >> 32) + ((b * c + (middle & 0xFFFF_FFFF)) >> 32)
+}
+
+/// `size` neighbouring ranks that are equally likely, and have `share` of all rows between them.
+#[derive(Clone, Copy)]
+struct Band {
+    first: u64,
+    size: u64,
+    share: f64,
+}
+
+/// The chances of the ranks from 0.
+pub(super) struct Odds {
+    bands: Vec<Band>,
+}
+
+impl Odds {
+    /// Rank r has a weight of (r + 1)^-skew. The first 256 ranks are exact; later ones share a weight with
+    /// neighbours within 1% of their rank, which keeps the table to a few thousand bands.
+    pub fn zipf(count: u64, skew: f64) -> Odds {
+        if skew <= 0.0 {
+            return Odds { bands: vec![Band { first: 0, size: count.max(1), share: 1.0 }] };
+        }
+        let (mut bands, mut first) = (Vec::new(), 0);
+        while first < count.max(1) {
+            let size = (first / 128).min(count - first).max(1);
+            let middle = first as f64 + (size as f64 + 1.0) / 2.0;
+            bands.push(Band { first, size, share: size as f64 * libm::pow(middle, -skew) });
+            first += size;
+        }
+        Odds::normalised(bands)
+    }
+
+    pub fn weighted(weights: &[f64]) -> Odds {
+        Odds::normalised((0..).zip(weights).map(|(first, &share)| Band { first, size: 1, share }).collect())
+    }
+
+    fn normalised(mut bands: Vec<Band>) -> Odds {
+        let total: f64 = bands.iter().map(|band| band.share).sum();
+        bands.iter_mut().for_each(|band| band.share /= total);
+        Odds { bands }
+    }
+
+    /// How many different ranks to expect in `rows` draws.
+    pub fn distinct(&self, rows: u64) -> f64 {
+        self.bands.iter().map(|band| expected_distinct(band.size as f64, band.share, rows)).sum()
+    }
+
+    /// The chance that two draws agree.
+    pub fn repeat_chance(&self) -> f64 {
+        self.bands.iter().map(|band| band.share * band.share / band.size as f64).sum()
+    }
+
+    /// Walker's alias table: a slot for each band, filled up to an equal share from one other band.
+    pub fn picker(self) -> Picker {
+        let count = self.bands.len();
+        let mut heights: Vec<f64> = self.bands.iter().map(|band| band.share * count as f64).collect();
+        let mut slots: Vec<(u64, usize)> = (0..count).map(|band| (u64::MAX, band)).collect();
+        let (mut short, mut tall): (Vec<usize>, Vec<usize>) = (0..count).partition(|&band| heights[band] < 1.0);
+        while let (Some(low), Some(&high)) = (short.pop(), tall.last()) {
+            slots[low] = ((heights[low] * u64::MAX as f64) as u64, high);
+            heights[high] -= 1.0 - heights[low];
+            if heights[high] < 1.0 {
+                short.extend(tall.pop());
+            }
+        }
+        Picker { bands: self.bands, slots }
+    }
+}
+
+/// How many of `size` equally likely values, which have `share` of all rows, to expect in `rows` rows.
+pub(super) fn expected_distinct(size: f64, share: f64, rows: u64) -> f64 {
+    match rows {
+        0 => 0.0,
+        _ if size > 1e30 => rows as f64 * share,
+        _ => -size * libm::expm1(rows as f64 * libm::log1p(-(share / size).min(1.0))),
+    }
+}
+
+/// Draws ranks by their [`Odds`], in constant time.
+pub(super) struct Picker {
+    bands: Vec<Band>,
+    /// Below the threshold a slot gives its own band, and else the other.
+    slots: Vec<(u64, usize)>,
+}
+
+impl Picker {
+    /// Turns random bits into ranks.
+    pub fn pick(&self, bits: &mut [u64]) {
+        if let [band] = self.bands[..] {
+            return bits.iter_mut().for_each(|bits| *bits = below(*bits, band.size));
+        }
+        let count = self.slots.len() as u64;
+        for bits in bits {
+            let slot = below(*bits, count) as usize;
+            let (threshold, other) = self.slots[slot];
+            let band = self.bands[if bits.wrapping_mul(count) < threshold { slot } else { other }];
+            *bits = band.first + below(mix(*bits), band.size);
+        }
+    }
+}
+
+/// A seeded one-to-one map of `0..count` onto itself, so that n ranks name exactly n scattered values.
+pub(super) struct Shuffle {
+    count: u64,
+    mask: u64,
+    shift: u32,
+    keys: [u64; 3],
+}
+
+impl Shuffle {
+    pub fn new(count: u64, seed: u64) -> Shuffle {
+        let bits = (u64::BITS - (count - 1).leading_zeros()).max(1);
+        let keys = [0, 1, 2].map(|round| draw(!seed, round));
+        Shuffle { count, mask: u64::MAX >> (64 - bits), shift: bits.div_ceil(2), keys }
+    }
+
+    /// Scrambles within the next power of two until the number is in range again (cycle walking).
+    pub fn apply(&self, numbers: &mut [u64]) {
+        for number in numbers {
+            *number = self.scramble(*number);
+            while *number >= self.count {
+                *number = self.scramble(*number);
+            }
+        }
+    }
+
+    #[inline]
+    fn scramble(&self, number: u64) -> u64 {
+        self.keys.iter().fold(number, |number, key| {
+            let product = number.wrapping_add(*key).wrapping_mul(0x9E37_79B9_7F4A_7C15) & self.mask;
+            product ^ product >> self.shift
+        })
+    }
+}

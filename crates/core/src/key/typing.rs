@@ -1,0 +1,147 @@
+//! The type rules of fields, operators and slices. Those of functions are in `calls`.
+
+use super::expr::{Expr, ExprKind, Function, Operator};
+use super::lexer::{quote_name, quote_text};
+use super::reference;
+use crate::error::{Error, Span};
+use crate::fields::{Field, Type, Value};
+use crate::finding::Finding;
+use crate::words::key as say;
+
+/// The most bytes that one row's values may take while its key is built. Nested `hex` doubles them each time.
+const MAX_WORKING_BYTES: usize = 250_000;
+
+pub(super) struct Typer<'a> {
+    pub source: &'a str,
+    pub fields: &'a [Field],
+    pub warnings: Vec<Finding>,
+}
+
+pub(super) fn literal(value: Value, ty: Type, span: Span) -> Expr {
+    Expr { kind: ExprKind::Literal(value), ty, span }
+}
+
+/// What joins two values with a delimiter between them.
+pub(super) fn quote_joined(delimiter: char) -> String {
+    format!(" + {} + ", quote_text(delimiter.to_string().as_bytes()))
+}
+
+impl Typer<'_> {
+    pub fn text_of(&self, expr: &Expr) -> &str {
+        expr.span.of(self.source)
+    }
+
+    pub fn finish(mut self, parts: Vec<Expr>) -> Result<(Vec<Expr>, Vec<Finding>), Error> {
+        let mut total = 0;
+        parts.iter().for_each(|part| _ = likely_length(part, &mut total));
+        if total > MAX_WORKING_BYTES {
+            return Err(say::too_large(MAX_WORKING_BYTES).into());
+        }
+        parts.iter().for_each(|part| self.warn_of_signs(part, false));
+        Ok((parts, self.warnings))
+    }
+
+    pub fn field(&self, name: &str, span: Span) -> Result<Expr, Error> {
+        if let Some(index) = self.fields.iter().position(|field| field.name == name) {
+            return Ok(Expr { kind: ExprKind::Field(index), ty: self.fields[index].ty(), span });
+        }
+        let error = Error::from(say::unknown_field(name)).at(span);
+        let names: Vec<&str> = self.fields.iter().map(|field| field.name.as_str()).collect();
+        if name.chars().all(|c| c == '_') {
+            return Err(error.suggest(quote_text(name.as_bytes())));
+        }
+        if name.split('_').all(|piece| names.contains(&piece)) {
+            return Err(error.suggest(name.replace('_', &quote_joined('_'))));
+        }
+        Err(match crate::words::nearest(name, &names) {
+            Some(nearest) => error.suggest(quote_name(nearest)),
+            None => error,
+        })
+    }
+
+    pub fn function(&self, name: &str, span: Span) -> Result<&'static reference::Entry, Error> {
+        reference::find(name).ok_or_else(|| {
+            let error = Error::from(say::unknown_function(name)).at(span);
+            reference::meant_by(name).into_iter().fold(error, Error::suggest)
+        })
+    }
+
+    /// Refuses a join that Java would read as a sum. Later numbers join, as they do there.
+    pub fn check_join(&self, items: &[Expr]) -> Result<(), Error> {
+        let [first, second, ..] = items else { return Ok(()) };
+        let (a, b) = (self.text_of(first), self.text_of(second));
+        if first.ty.is_number() && second.ty.is_number() {
+            let error = Error::from(say::plus_between_integers()).at(Span::new(first.span.start, second.span.end));
+            return Err(error.suggest(format!("text({a}) + text({b})")).suggest(format!("add({a}, {b})")));
+        }
+        for (number, other) in [(first, second), (second, first)] {
+            if let ExprKind::Literal(Value::Text(text)) = &other.kind
+                && number.ty.is_number()
+                && self.text_of(other).starts_with('\'')
+                && text.encode_utf16().count() == 1
+            {
+                return Err(Error::from(say::char_plus_integer()).at(other.span).suggest(quote_text(text.as_bytes())));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn binary(&self, operator: Operator, left: Expr, right: Expr, span: Span) -> Result<Expr, Error> {
+        self.expect_number(&left)?;
+        self.expect_number(&right)?;
+        let ty = if left.ty == Type::Int && right.ty == Type::Int { Type::Int } else { Type::Long };
+        Ok(Expr { kind: ExprKind::Binary(operator, Box::new(left), Box::new(right)), ty, span })
+    }
+
+    pub fn slice(&self, of: Expr, from: Option<i32>, to: Option<i32>, span: Span) -> Result<Expr, Error> {
+        self.expect_string(&of)?;
+        Ok(Expr { ty: of.ty, kind: ExprKind::Slice { of: Box::new(of), from, to }, span })
+    }
+
+    pub fn expect_number(&self, expr: &Expr) -> Result<(), Error> {
+        let text = self.text_of(expr);
+        let message = match (&expr.kind, expr.ty) {
+            (ExprKind::Field(index), Type::Text) => say::field_is_text(&self.fields[*index].name),
+            (_, Type::Text) => say::expected_integer(text, say::type_text()),
+            (_, Type::Bytes) => say::expected_integer(text, say::type_bytes()),
+            _ => return Ok(()),
+        };
+        Err(Error::from(message).at(expr.span))
+    }
+
+    /// Text or bytes.
+    pub fn expect_string(&self, expr: &Expr) -> Result<(), Error> {
+        if !expr.ty.is_number() {
+            return Ok(());
+        }
+        let text = self.text_of(expr);
+        let error = Error::from(say::expected_string(text)).at(expr.span);
+        Err(error.suggest(format!("text({text})")).suggest(format!("int64({text})")))
+    }
+
+    /// The value of a number that must be written out, such as a width.
+    pub fn constant(&self, expr: &Expr, min: i64, max: i64) -> Result<i64, Error> {
+        match expr.kind {
+            ExprKind::Literal(Value::Number(number)) if (min..=max).contains(&number) => Ok(number),
+            _ => Err(Error::from(say::expected_constant(min, max)).at(expr.span)),
+        }
+    }
+}
+
+/// Roughly how long the value is, if fields are short. It and every value inside it are added to `total`.
+fn likely_length(expr: &Expr, total: &mut usize) -> usize {
+    let inside =
+        expr.children().into_iter().fold(0, |sum: usize, child| sum.saturating_add(likely_length(child, total)));
+    let length = match &expr.kind {
+        ExprKind::Literal(value) => value.joined().len(),
+        _ if expr.ty.is_number() => 8,
+        ExprKind::Field(_) => 32,
+        ExprKind::Call(Function::Hex | Function::Base64, _) => inside.saturating_mul(2),
+        ExprKind::Call(Function::Pad { width } | Function::PadHex { width }, _) => *width,
+        ExprKind::Call(Function::Phoenix(column), _) => column.width().unwrap_or(inside),
+        ExprKind::Format { pattern, .. } => pattern.source.len(),
+        _ => inside,
+    };
+    *total = total.saturating_add(length);
+    length
+}
