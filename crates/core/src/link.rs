@@ -107,7 +107,9 @@ pub fn open(text: &str) -> Result<Draft, Error> {
     }
 }
 
-/// Whether a draft holds split keys that were cut from real rows, and so can reveal them.
+/// Whether a draft holds split keys that were cut from real rows, and so can reveal them. They stay in
+/// the draft when another method is picked.
 pub fn has_fitted_keys(draft: &Draft) -> bool {
-    draft.text("splits.method").trim().eq_ignore_ascii_case("fitted") && !draft.text("splits.keys").is_empty()
+    let method = draft.text("splits.method").to_ascii_lowercase();
+    !matches!(method.trim(), "manual" | "") && !draft.text("splits.keys").is_empty()
 }

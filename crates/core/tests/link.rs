@@ -117,6 +117,7 @@ fn only_fitted_keys_count_as_real_data() {
     let keys = Edit::set("splits.keys", Setting::List(vec!["alice".into()]));
     let method = |name| Edit::set("splits.method", name);
     assert!(link::has_fitted_keys(&calls().with(&[keys.clone(), method("fitted")])));
+    assert!(link::has_fitted_keys(&calls().with(&[keys.clone(), method("hex")])));
     assert!(!link::has_fitted_keys(&calls().with(&[method("fitted")])));
     assert!(!link::has_fitted_keys(&calls().with(&[keys, method("manual")])));
 }

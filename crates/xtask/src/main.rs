@@ -2,6 +2,7 @@
 
 mod bundle;
 mod checks;
+mod packages;
 mod run;
 mod site;
 mod tools;
@@ -20,6 +21,8 @@ const TASKS: &[Task] = &[
     ("dist", "Builds the optimised site and dist/rowkey-lab.html, and checks their sizes", site::dist),
     ("test", "Runs the Rust tests, then the browser tests on a new dist/", checks::test),
     ("lint", "Runs the formatters' checks, the linters and the type checkers", checks::lint),
+    ("npm", "Packs the JavaScript package into target/npm/", packages::npm),
+    ("packaging", "Tries dist/, the npm package and `cargo install` as their users would", packages::test),
     ("bundle", "Joins the loader, the styles and the wasm. Trunk calls this", bundle::after_trunk),
 ];
 

@@ -96,6 +96,17 @@ pub const CHROMIUM: Browser = Browser {
     debian_packages: "chromium fonts-noto-cjk",
 };
 
+pub const FIREFOX: Browser = Browser {
+    variable: "FIREFOX",
+    programs: &[
+        "firefox-esr",
+        "firefox",
+        "/Applications/Firefox.app/Contents/MacOS/firefox",
+        r"C:\Program Files\Mozilla Firefox\firefox",
+    ],
+    debian_packages: "firefox-esr",
+};
+
 impl Browser {
     /// The executable. A missing one is installed only if we are root already.
     pub fn get(&self) -> Result<PathBuf> {
