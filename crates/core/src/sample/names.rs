@@ -1,0 +1,21 @@
+//! Column headings as the names of fields.
+
+/// A heading as a name that a key expression can use: `Order ID` gives `Order_ID`.
+pub fn identifier(heading: &str) -> String {
+    let words: Vec<&str> = heading.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|w| !w.is_empty()).collect();
+    let name = words.join("_");
+    if name.starts_with(|first: char| first.is_ascii_digit()) { format!("_{name}") } else { name }
+}
+
+/// Whether two names differ only in case and punctuation, as `userId` and `User ID` do.
+pub fn same_name(a: &str, b: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        name.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
+    }
+    letters(a).eq(letters(b))
+}
+
+/// Where `name` is among `names`. The exact spelling wins.
+pub(super) fn position(names: &[&str], name: &str) -> Option<usize> {
+    names.iter().position(|known| *known == name).or_else(|| names.iter().position(|known| same_name(known, name)))
+}

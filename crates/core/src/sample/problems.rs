@@ -1,0 +1,34 @@
+//! Bad rows: all are counted, and the first few are shown.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::words::Message;
+
+const SHOWN: usize = 10;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Problems {
+    pub count: u64,
+    /// The line and the cause of the first few.
+    pub first: Vec<(u64, Message)>,
+}
+
+impl Problems {
+    pub fn add(&mut self, line: u64, cause: Message) {
+        self.count += 1;
+        if self.first.len() < SHOWN {
+            self.first.push((line, cause));
+        }
+    }
+
+    /// The first few, each with its line number.
+    pub fn messages(&self) -> impl Iterator<Item = Message> {
+        self.first.iter().map(|(line, cause)| crate::words::error::on_line(*line, cause.clone()))
+    }
+
+    /// The first one, for when nothing else was read.
+    pub fn first_error(&self) -> Option<Error> {
+        self.first.first().map(|(line, cause)| Error::from(cause.clone()).on_line(*line))
+    }
+}
