@@ -1,9 +1,22 @@
 //! A checked design: every setting of a draft, read and given its default.
 
+mod fields;
+mod read;
+mod section;
+mod settings;
+mod table;
+
 use serde::{Deserialize, Serialize};
+
+pub use read::locate;
+pub use settings::{Choice, FIELD_TYPES, SETTINGS, default_of};
 
 use crate::draft::Draft;
 use crate::fields::Field;
+use crate::splits::Splits;
+
+/// The most rows that a table may have.
+pub const MAX_ROWS: u64 = 1_000_000_000_000_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Design {
@@ -12,6 +25,7 @@ pub struct Design {
     pub seed: u64,
     pub key: Option<String>,
     pub fields: Vec<Field>,
+    pub splits: Splits,
     pub table: Table,
     pub cluster: Cluster,
     pub queries: Vec<Query>,
