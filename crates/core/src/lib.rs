@@ -50,7 +50,19 @@ pub mod shape;
 pub mod design;
 
 #[doc(hidden)]
+pub mod sizing;
+
+#[doc(hidden)]
 pub mod sample;
+
+#[doc(hidden)]
+pub mod model;
+
+#[doc(hidden)]
+pub mod rows;
+
+#[doc(hidden)]
+pub mod balance;
 
 #[doc(hidden)]
 pub mod writes;
@@ -68,7 +80,16 @@ pub mod query;
 pub mod import;
 
 #[doc(hidden)]
+pub mod report;
+
+#[doc(hidden)]
 pub mod export;
+
+#[doc(hidden)]
+pub mod json;
+
+#[doc(hidden)]
+pub mod examples;
 
 pub use error::Error;
 pub use words::Lang;

@@ -1,1 +1,3 @@
 //! Statements and code to paste.
+
+pub mod shell;

@@ -10,6 +10,7 @@ mod spell;
 use serde::{Deserialize, Serialize};
 
 pub use generate::{DEFAULT_PATTERN, Generator};
+pub(crate) use odds::Shuffle;
 pub use pattern::{Pattern, PatternNode};
 pub use read::read_integer;
 

@@ -112,7 +112,7 @@ impl Picker {
 }
 
 /// A seeded one-to-one map of `0..count` onto itself, so that n ranks name exactly n scattered values.
-pub(super) struct Shuffle {
+pub(crate) struct Shuffle {
     count: u64,
     mask: u64,
     shift: u32,

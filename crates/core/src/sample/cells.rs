@@ -74,7 +74,8 @@ impl<'a> CellReader<'a> {
             let missing = || say::no_column(&field.name, known.iter().copied().collect::<Arg>());
             names::position(&known, &field.name).ok_or_else(|| Error::from(missing()))
         };
-        let blank = |field: &Field| if field.ty() == Type::Text { Value::Text(String::new()) } else { Value::Number(0) };
+        let blank =
+            |field: &Field| if field.ty() == Type::Text { Value::Text(String::new()) } else { Value::Number(0) };
         let columns = fields.iter().map(column).collect::<Result<_, _>>()?;
         Ok(CellReader { fields, columns, values: fields.iter().map(blank).collect() })
     }

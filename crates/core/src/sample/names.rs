@@ -2,7 +2,8 @@
 
 /// A heading as a name that a key expression can use: `Order ID` gives `Order_ID`.
 pub fn identifier(heading: &str) -> String {
-    let words: Vec<&str> = heading.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|w| !w.is_empty()).collect();
+    let words: Vec<&str> =
+        heading.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|w| !w.is_empty()).collect();
     let name = words.join("_");
     if name.starts_with(|first: char| first.is_ascii_digit()) { format!("_{name}") } else { name }
 }

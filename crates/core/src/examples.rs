@@ -1,0 +1,30 @@
+//! The designs in `examples/`, for the page's Examples menu and for tests.
+
+use crate::words::{Message, examples as say};
+
+pub struct Example {
+    /// The file's name, without `.toml`.
+    pub id: &'static str,
+    pub title: fn() -> Message,
+    pub toml: &'static str,
+}
+
+macro_rules! example {
+    ($id:literal, $title:path) => {
+        Example { id: $id, title: $title, toml: include_str!(concat!("../../../examples/", $id, ".toml")) }
+    };
+}
+
+/// The page opens on the first.
+pub const ALL: &[Example] = &[
+    example!("hashed", say::hashed),
+    example!("unhashed", say::unhashed),
+    example!("region-count", say::region_count),
+    example!("create", say::create),
+    example!("manual-splits", say::manual_splits),
+    example!("letters", say::letters),
+];
+
+pub fn find(id: &str) -> Option<&'static Example> {
+    ALL.iter().find(|example| example.id == id)
+}

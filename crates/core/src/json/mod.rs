@@ -1,0 +1,8 @@
+//! The JSON that the command line prints and the JavaScript API returns. These names are promises,
+//! so they are written out here and never derived from the core's own types.
+
+mod common;
+mod report;
+
+pub use common::{error, finding, findings, setting};
+pub use report::{report, sizing, splits};
