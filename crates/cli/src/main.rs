@@ -1,1 +1,65 @@
-fn main() {}
+//! The `rowkey` command.
+
+mod commands;
+mod failure;
+mod files;
+mod output;
+mod text;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use rowkey_core::Lang;
+
+use crate::output::Output;
+
+/// Tells whether an HBase rowkey will hold before the table exists.
+#[derive(Parser)]
+#[command(
+    name = "rowkey",
+    version,
+    after_help = "\
+Keys print in HBase's \\xNN notation. A file named - is standard input.
+Exit status: 0 is fine, 1 means that `check` found an error, and 2 is unusable input."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print only JSON on standard output
+    #[arg(long, global = true)]
+    json: bool,
+    /// The language of findings and errors: en, zh-Hans or zh-Hant
+    #[arg(long, global = true, value_parser = language, default_value = "en")]
+    lang: Lang,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Work out how many regions a table needs
+    Size(commands::size::Arguments),
+    /// Print split keys, one a line, as a valid SPLITS_FILE
+    Splits(commands::splits::Arguments),
+    /// Build one key from an expression and values
+    Key(commands::key::Arguments),
+    /// Report where the rows land and what is wrong
+    Check(commands::check::Arguments),
+}
+
+fn language(tag: &str) -> Result<Lang, &'static str> {
+    Lang::from_tag(tag).ok_or("the languages are en, zh-Hans and zh-Hant")
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, json, lang } = Arguments::parse();
+    let output = Output { json, lang };
+    let result = match command {
+        Command::Size(arguments) => commands::size::run(&arguments, &output),
+        Command::Splits(arguments) => commands::splits::run(&arguments, &output),
+        Command::Key(arguments) => commands::key::run(&arguments, &output),
+        Command::Check(arguments) => commands::check::run(&arguments, &output),
+    };
+    result.unwrap_or_else(|failure| {
+        failure.report(&output);
+        ExitCode::from(2)
+    })
+}

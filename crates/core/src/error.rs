@@ -88,6 +88,12 @@ impl Error {
         self
     }
 
+    /// Calls the setting what the caller's user knows it as, such as a flag's name.
+    pub fn rename_setting(mut self, name: &str) -> Error {
+        self.0.setting = Some(name.to_owned());
+        self
+    }
+
     pub fn on_line(mut self, line: u64) -> Error {
         self.0.line = Some(line);
         self

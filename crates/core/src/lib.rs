@@ -91,5 +91,11 @@ pub mod json;
 #[doc(hidden)]
 pub mod examples;
 
+#[doc(hidden)]
+pub mod calculator;
+
+mod api;
+
+pub use api::{Design, Report};
 pub use error::Error;
 pub use words::Lang;

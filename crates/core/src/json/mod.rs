@@ -5,4 +5,4 @@ mod common;
 mod report;
 
 pub use common::{error, finding, findings, setting};
-pub use report::{report, sizing, splits};
+pub use report::{key, report, sizing, splits};

@@ -1,10 +1,11 @@
-//! Sizes, split keys and the report.
+//! Sizes, keys, split keys and the report.
 
 use serde_json::{Value, json};
 
 use super::common::{findings, severity};
 use crate::balance::Balance;
 use crate::bytes;
+use crate::finding::Finding;
 use crate::model::Model;
 use crate::report::Report;
 use crate::sizing::{Sizing, Step};
@@ -25,6 +26,10 @@ pub fn sizing(sizing: &Sizing, lang: Lang) -> Value {
 
 pub fn splits(regions: &Regions) -> Value {
     json!({ "keys": regions.splits().iter().map(bytes::to_text).collect::<Value>() })
+}
+
+pub fn key(key: &[u8], warnings: &[Finding], lang: Lang) -> Value {
+    json!({ "key": bytes::to_text(key), "hex": bytes::to_hex(key), "length": key.len(), "findings": findings(warnings, lang) })
 }
 
 pub fn report(model: &Model, report: &Report, lang: Lang) -> Value {

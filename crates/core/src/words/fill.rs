@@ -104,6 +104,7 @@ impl Writer {
             ":0" => number::fixed(value, 0),
             ":1" => number::fixed(value, 1),
             ":2" => number::fixed(value, 2),
+            _ if value.abs() < 0.01 => number::about(value),
             _ => number::short(value, 3),
         });
     }

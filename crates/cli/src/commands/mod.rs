@@ -1,0 +1,6 @@
+//! A file for each command: its arguments, and `run`.
+
+pub mod check;
+pub mod key;
+pub mod size;
+pub mod splits;

@@ -1,0 +1,46 @@
+//! Results as text for a terminal. Messages follow `--lang`, and headings are English.
+
+mod balance;
+mod layout;
+
+use rowkey_core::Lang;
+use rowkey_core::finding::{Finding, Severity};
+use rowkey_core::model::Model;
+use rowkey_core::report::Report;
+use rowkey_core::sizing::{Sizing, Step};
+use rowkey_core::words::number;
+
+use self::layout::{section, table};
+use crate::output::printable;
+
+pub fn sizing(sizing: &Sizing, lang: Lang) -> String {
+    let step = |step: &Step| vec![step.label.text(lang), step.working.text(lang)];
+    let mut rows: Vec<Vec<String>> = sizing.steps.iter().map(step).collect();
+    rows.push(vec!["Regions".to_owned(), number::count(sizing.regions)]);
+    table(&rows)
+}
+
+pub fn findings(findings: &[Finding], lang: Lang) -> String {
+    let finding = |finding: &Finding| {
+        let severity = match finding.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "note",
+        };
+        let fixes: String = finding.fixes.iter().map(|fix| format!("  fix: {}\n", fix.label.text(lang))).collect();
+        printable(&format!("{severity}[{}]: {}\n{fixes}", finding.code, finding.message.text(lang)))
+    };
+    findings.iter().map(finding).collect()
+}
+
+pub fn report(model: &Model, report: &Report, lang: Lang) -> String {
+    let sections = [
+        section("Findings", &findings(&report.findings, lang)),
+        section("Size", &sizing(&report.sizing, lang)),
+        section(
+            "Regions",
+            &report.balance.as_ref().map(|balance| balance::regions(model, balance)).unwrap_or_default(),
+        ),
+    ];
+    format!("{}\n{}", report.verdict.message.text(lang), sections.concat())
+}
