@@ -42,25 +42,6 @@ pub(super) fn tokens(source: &str) -> Vec<Token> {
     }
 }
 
-/// The names that an expression uses as fields, each once, in the order written. The expression need not be valid.
-pub fn field_names(source: &str) -> Vec<String> {
-    let tokens = if source.len() > MAX_SOURCE_LENGTH { Vec::new() } else { tokens(source) };
-    let mut names = Vec::new();
-    for (index, token) in tokens.iter().enumerate() {
-        let TokenKind::Name(name) = &token.kind else { continue };
-        let is_member = index > 0 && tokens[index - 1].kind == TokenKind::Mark('.');
-        let is_field = match tokens[index + 1].kind {
-            TokenKind::Mark('.') => !name.starts_with(|c: char| c.is_ascii_uppercase()),
-            TokenKind::Mark('(') => false,
-            _ => name != "new" || !matches!(tokens[index + 1].kind, TokenKind::Name(_)),
-        };
-        if is_field && !is_member && !names.contains(name) {
-            names.push(name.clone());
-        }
-    }
-    names
-}
-
 /// A field's name as an expression writes it: between backticks, unless it is one word.
 pub fn quote_name(name: &str) -> String {
     let is_word = name.chars().all(is_word_char) && name.starts_with(|c: char| !folded(c).is_ascii_digit());

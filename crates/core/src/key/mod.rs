@@ -3,21 +3,27 @@
 mod apply;
 mod builder;
 mod calls;
+mod complete;
 mod eval;
 mod expr;
 pub mod hashes;
+mod java;
 mod lexer;
 mod parser;
 mod phoenix;
 pub mod reference;
 mod row_error;
+mod source;
+pub mod transform;
 mod typing;
 mod warnings;
 
 pub use builder::Builder;
+pub use complete::{Completion, Completions, complete};
 pub use expr::{Expr, ExprKind, Function, Operator, PhoenixType};
-pub use lexer::{field_names, quote_name, quote_text};
+pub use lexer::{quote_name, quote_text};
 pub use row_error::{Fault, RowError};
+pub use source::{field_names, part_spans, rename};
 
 use crate::error::Error;
 use crate::fields::Field;
@@ -37,9 +43,11 @@ pub struct Key {
 }
 
 impl Key {
-    /// Reads and checks an expression. An error's span is within `source`.
+    /// Reads and checks an expression. An error's span is within `source`, and for pasted Java its
+    /// suggestion is the translation.
     pub fn compile(source: &str, fields: &[Field]) -> Result<Key, Error> {
-        let (parts, warnings) = parser::parse(source, fields)?;
+        let (parts, warnings) =
+            parser::parse(source, fields).map_err(|error| java::explain(source, fields).unwrap_or(error))?;
         Ok(Key { source: source.to_owned(), fields: fields.to_vec(), parts, warnings })
     }
 
