@@ -17,6 +17,8 @@ const ERROR_SHARE: f64 = 0.01;
 const WARNING_SHARE: f64 = 0.0001;
 /// This many equal pairs among the drawn rows make a better estimate than the key's structure does.
 const PAIRS_TO_TRUST: f64 = 50.0;
+/// Two standard deviations of that count.
+const NOISE_MARGIN: f64 = 1.3;
 
 pub(super) fn finding(evidence: &Evidence) -> Option<Finding> {
     let model = evidence.rows.model;
@@ -70,16 +72,25 @@ fn expected_loss(evidence: &Evidence, key: &Key) -> f64 {
     let ticks = kept.iter().filter(|field| moves(field)).map(ticks_of).fold(ticks(evidence, key, &timed), f64::max);
     let kept_values: f64 =
         kept.iter().filter(|field| !moves(field)).map(|&field| 1.0 / key.fields[field].repeat_chance(rows)).product();
-    let values = kept_values * lossy_values(evidence, key, &others, &kept);
+    let (inputs, outputs) = lossy_values(evidence, key, &others, &kept);
 
+    // Rows collide because their inputs are equal, and then because different inputs give one output.
+    let lost_of = |count: f64| {
+        let equal_inputs = repeats(count, kept_values * inputs);
+        equal_inputs + repeats(count - equal_inputs, kept_values * outputs)
+    };
     // Each tick has `each` rows, or the whole numbers on either side of that.
     let each = rows as f64 / ticks;
-    let lost_of = |count: f64| match count / values {
+    ticks * (lost_of(each.floor()) * (1.0 - each.fract()) + lost_of(each.floor() + 1.0) * each.fract())
+}
+
+/// How many of `count` draws from equally likely values repeat an earlier draw.
+fn repeats(count: f64, values: f64) -> f64 {
+    match count / values {
         _ if count <= 1.0 => 0.0,
         ..1e-6 => count * (count - 1.0) / (2.0 * values),
         _ => count + values * (count * (-1.0 / values.max(1.0)).ln_1p()).exp_m1(),
-    };
-    ticks * (lost_of(each.floor()) * (1.0 - each.fract()) + lost_of(each.floor() + 1.0) * each.fract())
+    }
 }
 
 fn kept_fields(evidence: &Evidence, key: &Key) -> Vec<usize> {
@@ -121,19 +132,20 @@ fn extent(limit: u64, same: &dyn Fn(u64) -> bool) -> u64 {
     reached
 }
 
-/// In effect, how many values some parts add to those of the fields that the key keeps whole.
-fn lossy_values(evidence: &Evidence, key: &Key, parts: &[&Expr], kept: &[usize]) -> f64 {
+/// In effect, how many inputs some parts have beside the fields that the key keeps whole, and how
+/// many outputs those fall into.
+fn lossy_values(evidence: &Evidence, key: &Key, parts: &[&Expr], kept: &[usize]) -> (f64, f64) {
     if parts.is_empty() {
-        return 1.0;
+        return (1.0, f64::INFINITY);
     }
     let rows = evidence.rows.model.rows;
     let adds = |field: &usize| !kept.contains(field) && parts.iter().any(|part| part.fields().contains(field));
     let inputs: f64 =
         (0..key.fields.len()).filter(adds).map(|field| 1.0 / key.fields[field].repeat_chance(rows)).product();
     let inputs = if parts.iter().all(|part| part.is_repeatable()) { inputs } else { f64::INFINITY };
-    // Two rows agree if their inputs do, or else if the outputs happen to.
-    let by_structure = 1.0 / (1.0 / inputs + 1.0 / possible_values(evidence, parts));
-    measured_values(evidence, parts).map_or(by_structure, |values| values.min(inputs)).max(1.0)
+    // Of the measured chance that two rows agree, equal inputs explain a part, and the outputs the rest.
+    let unexplained = measured_values(evidence, parts).map_or(0.0, |values| 1.0 / values - NOISE_MARGIN / inputs);
+    (inputs, possible_values(evidence, parts).min(1.0 / unexplained.max(0.0)))
 }
 
 fn possible_values(evidence: &Evidence, parts: &[&Expr]) -> f64 {

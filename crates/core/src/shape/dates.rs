@@ -24,6 +24,8 @@ pub(super) fn formatted(pattern: &DatePattern, times: &Numbers) -> Language {
 /// The range of a letter that prints a number.
 fn numbers_of(letter: char, count: usize, times: &Numbers) -> Option<(i64, i64)> {
     Some(match letter {
+        // A week year before year 1 is negative.
+        'Y' if years(times).0 == 0 => (-years(times).1, years(times).1),
         'y' | 'Y' if count == 2 => (0, 99),
         'y' | 'Y' => years(times),
         'M' | 'L' if count <= 2 => (1, 12),
