@@ -1,5 +1,6 @@
 //! The designs in `examples/`, for the page's Examples menu and for tests.
 
+use crate::draft::Draft;
 use crate::words::{Message, examples as say};
 
 pub struct Example {
@@ -13,6 +14,12 @@ macro_rules! example {
     ($id:literal, $title:path) => {
         Example { id: $id, title: $title, toml: include_str!(concat!("../../../examples/", $id, ".toml")) }
     };
+}
+
+impl Example {
+    pub fn draft(&self) -> Draft {
+        Draft::from_toml(self.toml).expect("the examples are tested")
+    }
 }
 
 /// The page opens on the first.

@@ -22,16 +22,17 @@ pub(super) fn read(root: &Section) -> Result<Vec<Field>, Error> {
         return Err(root.error("fields", say::too_many(MAX_FIELDS)));
     }
     let field = |(name, settings): &(String, Setting)| {
-        if name.is_empty()
-            || name.contains(['.', '`'])
-            || name.contains(char::is_control)
-            || name.parse::<usize>().is_ok()
-        {
+        if !is_field_name(name) {
             return Err(fields.error(name, say::bad_field_name(name)));
         }
         Ok(Field { name: name.clone(), kind: kind(&Section::new(fields.path_of(name), Some(settings))?)? })
     };
     fields.entries().iter().map(field).collect()
+}
+
+/// Whether a field can have this name, which has to stand in a setting's path.
+pub fn is_field_name(name: &str) -> bool {
+    !(name.is_empty() || name.contains(['.', '`']) || name.contains(char::is_control) || name.parse::<usize>().is_ok())
 }
 
 fn kind(field: &Section) -> Result<FieldKind, Error> {

@@ -8,6 +8,7 @@ mod table;
 
 use serde::{Deserialize, Serialize};
 
+pub use fields::is_field_name;
 pub use read::locate;
 pub use settings::{Choice, FIELD_TYPES, SETTINGS, default_of};
 

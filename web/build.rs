@@ -1,0 +1,3 @@
+fn main() {
+    rowkey_catalogue::generate_labels("words");
+}

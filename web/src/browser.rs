@@ -1,0 +1,121 @@
+//! The browser's services, each safe to call where a frame's sandbox denies it.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use js_sys::{Array, Promise};
+use wasm_bindgen::prelude::*;
+use web_sys::{
+    Blob, BlobPropertyBag, ClipboardEvent, Document, Element, Event, EventTarget, HtmlAnchorElement, HtmlDocument,
+    HtmlElement, HtmlInputElement, MediaQueryList, Url, Window,
+};
+
+pub fn window() -> Window {
+    web_sys::window().expect("the page runs in a window")
+}
+
+pub fn document() -> Document {
+    window().document().expect("a window has a document")
+}
+
+/// Milliseconds on the wall clock.
+pub fn now() -> f64 {
+    js_sys::Date::now()
+}
+
+/// Tells whether the system asks for a dark theme, and fires `change` when that changes.
+pub fn dark_scheme() -> Option<MediaQueryList> {
+    window().match_media("(prefers-color-scheme: dark)").ok().flatten()
+}
+
+/// The first element that matches a selector.
+pub fn find(selector: &str) -> Option<HtmlElement> {
+    document().query_selector(selector).ok().flatten().map(JsCast::unchecked_into)
+}
+
+/// Moves the focus to the first element that matches, once the pending render is done.
+pub fn focus(selector: String) {
+    after(0, Box::new(move || drop(find(&selector).map(|element| element.focus()))));
+}
+
+/// The element that an event came from.
+pub fn target(event: &Event) -> Option<Element> {
+    event.target().and_then(|target| target.dyn_into().ok())
+}
+
+/// The value of the input, text area or select that an event came from.
+pub fn value(event: &Event) -> String {
+    event.target().map(|target| target.unchecked_into::<HtmlInputElement>().value()).unwrap_or_default()
+}
+
+/// Runs `action` in a later task.
+pub fn after(millis: i32, action: Box<dyn FnOnce()>) {
+    let callback = Closure::once_into_js(action);
+    let _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(callback.unchecked_ref(), millis);
+}
+
+/// Runs `done` with a promise's value, or with `None` if it is rejected.
+pub fn then(promise: Promise, done: Box<dyn FnOnce(Option<JsValue>)>) {
+    yew::platform::spawn_local(async move { done(promise.await.ok()) });
+}
+
+/// An event listener, which is removed when this is dropped.
+pub struct Listener {
+    target: EventTarget,
+    event: &'static str,
+    closure: Closure<dyn Fn(Event)>,
+}
+
+impl Listener {
+    pub fn new(target: &EventTarget, event: &'static str, handle: Box<dyn Fn(Event)>) -> Listener {
+        let closure = Closure::wrap(handle);
+        let _ = target.add_event_listener_with_callback(event, closure.as_ref().unchecked_ref());
+        Listener { target: target.clone(), event, closure }
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        let _ = self.target.remove_event_listener_with_callback(self.event, self.closure.as_ref().unchecked_ref());
+    }
+}
+
+/// Copies through the clipboard API, or else through `execCommand`, and tells whether either worked.
+pub fn copy(text: String, done: Box<dyn FnOnce(bool)>) {
+    let clipboard = window().navigator().clipboard();
+    if clipboard.is_undefined() {
+        return done(copy_by_command(text));
+    }
+    then(clipboard.write_text(&text), Box::new(move |written| done(written.is_some() || copy_by_command(text))));
+}
+
+fn copy_by_command(text: String) -> bool {
+    let filled = Rc::new(Cell::new(false));
+    let report = filled.clone();
+    let fill = move |event: Event| {
+        event.prevent_default();
+        let data = event.unchecked_ref::<ClipboardEvent>().clipboard_data();
+        report.set(data.is_some_and(|data| data.set_data("text/plain", &text).is_ok()));
+    };
+    let _listener = Listener::new(&document(), "copy", Box::new(fill));
+    document().unchecked_into::<HtmlDocument>().exec_command("copy").unwrap_or(false) && filled.get()
+}
+
+/// Saves text as a file. A sandbox may drop the download without telling, so offer a copy too.
+pub fn download(file: &str, text: &str) {
+    let options = BlobPropertyBag::new();
+    options.set_type("application/octet-stream");
+    let blob = Blob::new_with_str_sequence_and_options(&Array::of1(&text.into()), &options);
+    if let Ok(url) = blob.and_then(|blob| Url::create_object_url_with_blob(&blob)) {
+        download_url(file, &url);
+        after(60_000, Box::new(move || drop(Url::revoke_object_url(&url))));
+    }
+}
+
+pub fn download_url(file: &str, url: &str) {
+    if let Ok(link) = document().create_element("a").map(JsCast::unchecked_into::<HtmlAnchorElement>) {
+        link.set_href(url);
+        link.set_download(file);
+        link.click();
+    }
+}

@@ -1,0 +1,52 @@
+//! Numbers, each with how it was reached.
+
+use rowkey_core::finding::Basis;
+use yew::prelude::*;
+
+use crate::words::kit as say;
+
+pub struct Figure {
+    label: String,
+    value: String,
+    basis: Option<Basis>,
+    working: Html,
+}
+
+impl Figure {
+    pub fn new(label: &str, value: String) -> Figure {
+        Figure { label: label.to_owned(), value, basis: None, working: Html::default() }
+    }
+
+    pub fn basis(self, basis: Basis) -> Figure {
+        Figure { basis: Some(basis), ..self }
+    }
+
+    /// The formula, the inputs or the error, in a few words under the value.
+    pub fn working(self, working: impl Into<Html>) -> Figure {
+        Figure { working: working.into(), ..self }
+    }
+}
+
+/// A row of figures that wraps.
+pub fn figures(figures: Vec<Figure>) -> Html {
+    html! {
+        <dl class="figures">
+            for figure in figures {
+                <div>
+                    <dt>{ figure.label }</dt>
+                    <dd><b>{ figure.value }</b>{ figure.basis.map(basis) }<small>{ figure.working }</small></dd>
+                </div>
+            }
+        </dl>
+    }
+}
+
+/// The tag that says what a figure or a finding rests on.
+pub fn basis(basis: Basis) -> Html {
+    let (name, meaning) = match basis {
+        Basis::Proved => (say::proved(), say::proved_means()),
+        Basis::Measured => (say::measured(), say::measured_means()),
+        Basis::Assumed => (say::assumed(), say::assumed_means()),
+    };
+    html! { <span class="basis" title={meaning}>{ name }</span> }
+}

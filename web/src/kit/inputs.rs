@@ -1,0 +1,129 @@
+//! Boxes that edit a setting of the design, and show its error.
+
+use rowkey_core::design::default_of;
+use rowkey_core::draft::{Edit, Setting};
+use yew::prelude::*;
+
+use super::controls::Select;
+use crate::browser;
+use crate::state::{Action, App};
+
+/// A labelled box for the setting at a path.
+pub struct Input {
+    path: AttrValue,
+    label: &'static str,
+    placeholder: String,
+    hint: Option<&'static str>,
+    wide: bool,
+    kind: Kind,
+}
+
+enum Kind {
+    Line,
+    /// A list, with an item a line.
+    Lines(fn(&str) -> Setting),
+    /// `(value, label)`.
+    Choices(Vec<(String, String)>),
+}
+
+impl Input {
+    /// An empty box removes the setting, and shows the default.
+    pub fn new(path: &str, label: &'static str) -> Input {
+        let placeholder = default_of(path).unwrap_or_default().to_owned();
+        Input { path: path.to_owned().into(), label, placeholder, hint: None, wide: false, kind: Kind::Line }
+    }
+
+    pub fn placeholder(self, placeholder: &str) -> Input {
+        Input { placeholder: placeholder.to_owned(), ..self }
+    }
+
+    /// A sentence shown on hover and read out after the label.
+    pub fn hint(self, hint: &'static str) -> Input {
+        Input { hint: Some(hint), ..self }
+    }
+
+    /// Takes a whole row.
+    pub fn wide(self) -> Input {
+        Input { wide: true, ..self }
+    }
+
+    /// A list, whose lines `item` reads.
+    pub fn lines(self, item: fn(&str) -> Setting) -> Input {
+        Input { kind: Kind::Lines(item), ..self }
+    }
+
+    /// A drop-down list of `(value, label)`.
+    pub fn choices(self, options: Vec<(String, String)>) -> Input {
+        Input { kind: Kind::Choices(options), ..self }
+    }
+
+    /// A drop-down list of values that need no translation.
+    pub fn names(self, names: &[&str]) -> Input {
+        self.choices(names.iter().map(|&name| (name.to_owned(), name.to_owned())).collect())
+    }
+
+    pub fn view(self, app: &App) -> Html {
+        let Input { path, label, placeholder, hint, wide, kind } = self;
+        let value = app.draft.text(&path);
+        let invalid = app.error_in(&path).map(|_| "true");
+        let control = match kind {
+            Kind::Line => html! {
+                <input type="text" data-path={&path} value={value.replace('\n', ", ")} {placeholder}
+                    aria-invalid={invalid} spellcheck="false" autocomplete="off" autocapitalize="off"
+                    oninput={typing(app, &path, None)} />
+            },
+            Kind::Lines(item) => html! {
+                <textarea data-path={&path} rows={value.split('\n').take(6).count().max(2).to_string()} value={value.clone()}
+                    {placeholder} aria-invalid={invalid} wrap="off" spellcheck="false" autocapitalize="off"
+                    oninput={typing(app, &path, Some(item))} />
+            },
+            Kind::Choices(options) => {
+                let value = if value.is_empty() { placeholder } else { value };
+                html! { <Select {label} path={path.clone()} {options} {value} pick={setting(app, &path)} /> }
+            }
+        };
+        html! {
+            <>
+                <label class={if wide { "input wide" } else { "input" }} title={hint}>
+                    <span>{ label }</span>
+                    { control }
+                </label>
+                { error_at(app, &path) }
+            </>
+        }
+    }
+}
+
+/// Inputs in a grid.
+pub fn inputs(app: &App, inputs: Vec<Input>) -> Html {
+    html! { <div class="inputs">{ for inputs.into_iter().map(|input| input.view(app)) }</div> }
+}
+
+/// The design's error with its suggestions, if it is in the setting at `path`.
+pub fn error_at(app: &App, path: &str) -> Html {
+    let shown = app.error_in(path).map(|error| super::error(error, &app.draft.text(path), &setting(app, path)));
+    shown.unwrap_or_default()
+}
+
+/// Sets the setting, as one step that can be undone.
+fn setting(app: &App, path: &str) -> Callback<String> {
+    let path = path.to_owned();
+    app.dispatcher().reform(move |text: String| Action::Edit(vec![edit(&path, &text, None)]))
+}
+
+fn typing(app: &App, path: &AttrValue, item: Option<fn(&str) -> Setting>) -> Callback<InputEvent> {
+    let path = path.clone();
+    app.dispatcher().reform(move |event: InputEvent| Action::Type(edit(&path, &browser::value(&event), item)))
+}
+
+/// An edit after which the box shows exactly `text` again, so the caret and an input method are not
+/// disturbed. A list cannot hold blank lines, so while there are any it is kept as text.
+fn edit(path: &str, text: &str, item: Option<fn(&str) -> Setting>) -> Edit {
+    match item {
+        _ if text.is_empty() => Edit::remove(path),
+        Some(item) if !text.split('\n').any(str::is_empty) => {
+            Edit::set(path, Setting::List(text.split('\n').map(item).collect()))
+        }
+        _ => Edit::set(path, Setting::typed(text)),
+    }
+}

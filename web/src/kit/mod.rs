@@ -1,0 +1,29 @@
+//! What the panels and tabs are built from. Pieces without state are plain functions, which add less
+//! to the wasm than components do.
+
+pub mod chart;
+mod code;
+mod controls;
+mod dialog;
+mod figures;
+mod findings;
+mod inputs;
+mod layout;
+mod menu;
+mod table;
+mod text;
+
+pub use chart::{Bars, Scale, chart};
+pub use code::{code_block, copy_button};
+pub use controls::{button, choices, icon_button, select, text_box};
+pub use dialog::Dialog;
+pub use figures::{Figure, basis, figures};
+pub use findings::{findings, fix_button, severity};
+pub use inputs::{Input, error_at, inputs};
+pub use layout::{awaited, details, section};
+pub use menu::{Menu, menu_item};
+pub use table::{Cell, Table};
+pub use text::{error, key, message, note, part_class, prose};
+
+/// How many colours the stylesheet has for the parts of a key.
+const PART_COLOURS: usize = 6;

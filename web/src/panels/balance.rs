@@ -1,0 +1,113 @@
+//! The answer: a verdict, the chart, and the findings.
+
+use std::rc::Rc;
+
+use rowkey_core::Error;
+use rowkey_core::draft::Edit;
+use rowkey_core::finding::Severity;
+use yew::prelude::*;
+
+use super::region_chart::{Measure, by_region, by_server};
+use crate::kit;
+use crate::shared::Shared;
+use crate::state::{Action, App, use_app};
+use crate::words::balance as say;
+use crate::work::count::{Outcome, Stage};
+
+/// With more findings than this, the notes among them are folded away.
+const FINDINGS_SHOWN: usize = 2;
+
+#[component]
+pub fn BalancePanel() -> Html {
+    let app = use_app();
+    let chosen = use_state_eq(|| None::<Measure>);
+    let per_server = use_state_eq(|| false);
+    let outcome = app.outcome.clone().filter(|_| !app.crashed || app.stage().is_some());
+    let measure = chosen.or(outcome.as_deref().map(Measure::usual)).unwrap_or(Measure::Rows);
+    let has_servers = outcome.as_ref().is_some_and(|outcome| outcome.subject.model.servers > 1);
+    let grouped = *per_server && has_servers;
+    let chart = use_memo((outcome.clone(), measure, grouped, app.lang), |(outcome, ..)| {
+        let bars = if grouped { by_server } else { by_region };
+        bars(outcome.as_ref()?, measure).map(|bars| Rc::new(bars.chart()))
+    });
+
+    let (set_measure, set_grouping) = (chosen.setter(), per_server.setter());
+    let result = outcome.map(|outcome| html! {
+        <div class={classes!("stack", app.error.is_some().then_some("stale"))}>
+            <div class="heading">
+                { verdict(&app, &outcome) }
+                if chart.is_some() {
+                    { kit::choices(say::measure(), &[say::size(), say::rows()], measure as usize,
+                        (move |index: usize| set_measure.set(Some([Measure::Bytes, Measure::Rows][index]))).into()) }
+                }
+                if chart.is_some() && has_servers {
+                    { kit::choices(say::grouping(), &[say::by_region(), say::by_server()], usize::from(grouped),
+                        (move |index| set_grouping.set(index == 1)).into()) }
+                }
+            </div>
+            { Option::clone(&chart).map(kit::chart) }
+            { findings(&app, &outcome) }
+        </div>
+    });
+    html! {
+        <section class="balance" aria-label={say::balance()}>
+            if let Some(progress) = app.progress {
+                <progress value={progress.to_string()} aria-label={say::counting()} />
+            }
+            { app.error.as_ref().map(|error| problem(&app, error)) }
+            if app.crashed && app.stage().is_some() {
+                <p class="error" role="alert">{ say::incomplete() }</p>
+            }
+            { kit::awaited(result, app.stage().is_none() && !app.crashed) }
+        </section>
+    }
+}
+
+fn verdict(app: &App, outcome: &Outcome) -> Html {
+    let verdict = &outcome.report.verdict;
+    let busy = app.stage() != Some(Stage::Complete) && !app.crashed;
+    html! {
+        <div class="verdict" role="status" aria-busy={busy.then_some("true")}>
+            { kit::severity(verdict.severity) }
+            <p>{ kit::message(&verdict.message) }</p>
+        </div>
+    }
+}
+
+fn findings(app: &App, outcome: &Shared<Outcome>) -> Html {
+    let all = &outcome.report.findings;
+    let (serious, notes) = all.split_at(all.partition_point(|finding| finding.severity != Severity::Note));
+    if notes.len() < 2 || all.len() <= FINDINGS_SHOWN {
+        return kit::findings(app, &outcome.subject, all);
+    }
+    html! {
+        <>
+            { kit::findings(app, &outcome.subject, serious) }
+            { kit::details(&say::notes(notes.len()), kit::findings(app, &outcome.subject, notes)) }
+        </>
+    }
+}
+
+/// Says why the result is dimmed. The key's errors need no second telling, as the key is always in sight;
+/// another setting's box may be folded away, or an opened file may hold a setting that has none.
+fn problem(app: &App, error: &Error) -> Html {
+    let setting = error.details().setting.as_deref();
+    if setting == Some("key") {
+        return Html::default();
+    }
+    let present = setting.filter(|path| *path != "version" && app.draft.get(path).is_some());
+    html! {
+        <div class="problem">
+            { kit::severity(Some(Severity::Error)) }
+            <p>
+                if let Some(path) = setting {
+                    <code>{ path }</code>{ " " }
+                }
+                { kit::message(&error.details().message) }
+            </p>
+            if let Some(path) = present {
+                { kit::button("fix", say::clear_setting(), app.sends(Action::Edit(vec![Edit::remove(path)]))) }
+            }
+        </div>
+    }
+}

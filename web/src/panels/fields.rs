@@ -1,0 +1,193 @@
+//! The fields that a key is made of.
+
+use rowkey_core::design::{FIELD_TYPES, is_field_name};
+use rowkey_core::draft::{Draft, Edit, Setting};
+use rowkey_core::key;
+use rowkey_core::key::transform::{self, Offer};
+use yew::prelude::*;
+
+use crate::browser;
+use crate::kit::{self, Input, Menu};
+use crate::state::{Action, App, use_app};
+use crate::words::fields as say;
+
+/// What a new field of each type is called, and settings that make it work at once.
+const STARTERS: [(&str, &[(&str, &str)]); 6] = [
+    ("name", &[("pattern", "[a-z]{8}")]),
+    ("id", &[("min", "1"), ("max", "100000000")]),
+    ("kind", &[("values", "a\nb\nc")]),
+    ("uuid", &[]),
+    ("serial", &[("from", "1")]),
+    ("time", &[("from", "2025-01-01T00:00:00Z"), ("span", "30d")]),
+];
+
+/// The name and the description of the type with this index in `FIELD_TYPES`.
+fn describe_type(index: usize) -> (&'static str, &'static str) {
+    match FIELD_TYPES[index].0 {
+        "text" => (say::text(), say::text_about()),
+        "integer" => (say::integer(), say::integer_about()),
+        "choice" => (say::choice(), say::choice_about()),
+        "uuid" => ("UUID", say::uuid_about()),
+        "sequence" => (say::sequence(), say::sequence_about()),
+        _ => (say::time(), say::time_about()),
+    }
+}
+
+fn starter(index: usize) -> Setting {
+    let settings = STARTERS[index].1.iter().map(|&(name, value)| match name {
+        "values" => (name, Setting::List(value.lines().map(Setting::from).collect())),
+        _ => (name, Setting::typed(value)),
+    });
+    Setting::table([("type", FIELD_TYPES[index].0.into())].into_iter().chain(settings).collect())
+}
+
+fn entries(draft: &Draft) -> &[(String, Setting)] {
+    if let Some(Setting::Table(entries)) = draft.get("fields") { entries } else { &[] }
+}
+
+pub fn add_field(app: &App) -> Html {
+    let app = app.clone();
+    let item = move |index: usize| {
+        let stem = STARTERS[index].0;
+        let mut names = (1..).map(|number| if number == 1 { stem.to_owned() } else { format!("{stem}{number}") });
+        let name = names.find(|name| entries(&app.draft).iter().all(|entry| entry.0 != *name)).unwrap_or_default();
+        let add = app.dispatcher().reform(move |_| {
+            browser::focus(".fields > li:last-child input".to_owned());
+            Action::Edit(vec![Edit::set(&format!("fields.{name}"), starter(index))])
+        });
+        let (label, about) = describe_type(index);
+        kit::menu_item(label.into(), about.into(), add)
+    };
+    html! { <Menu label={say::add()} items={move |()| (0..FIELD_TYPES.len()).map(&item).collect::<Html>()} /> }
+}
+
+pub fn fields(app: &App) -> Html {
+    let entries = entries(&app.draft);
+    if entries.is_empty() {
+        return kit::note(say::none());
+    }
+    html! { <ul class="fields">{ for entries.iter().enumerate().map(|(index, entry)| field(app, index, &entry.0)) }</ul> }
+}
+
+fn field(app: &App, index: usize, name: &str) -> Html {
+    let path = format!("fields.{name}");
+    let typed = app.draft.text(&format!("{path}.type"));
+    let kind = FIELD_TYPES.iter().find(|kind| kind.0.eq_ignore_ascii_case(&typed));
+    let settings = kind.map_or(&[][..], |kind| kind.1).iter().map(|setting| input(&path, setting)).collect();
+    let types =
+        (0..FIELD_TYPES.len()).map(|index| (FIELD_TYPES[index].0.to_owned(), describe_type(index).0.to_owned()));
+    let retyped = path.clone();
+    let retype = app.dispatcher().reform(move |kind: String| {
+        let index = FIELD_TYPES.iter().position(|known| known.0 == kind);
+        Action::Edit(index.map(|index| Edit::set(&retyped, starter(index))).into_iter().collect())
+    });
+    let mut others = entries(&app.draft).to_vec();
+    others.remove(index);
+    let remove = app.sends(Action::Edit(vec![Edit::set("fields", Setting::Table(others))]));
+    html! {
+        <li data-field={name.to_owned()} data-type={kind.map(|kind| kind.0)}>
+            <div class="row">
+                <Name {index} name={name.to_owned()} />
+                { kit::select(&say::type_of(name), types.collect(), &typed, retype) }
+                { key_menu(app, name) }
+                { kit::icon_button("M4 4l8 8m0-8l-8 8", &say::remove(name), Some(remove)) }
+            </div>
+            { kit::error_at(app, &format!("{path}.type")) }
+            { kit::inputs(app, settings) }
+        </li>
+    }
+}
+
+fn input(field: &str, setting: &str) -> Input {
+    let (label, hint) = match setting {
+        "pattern" => (say::pattern(), Some(say::pattern_hint())),
+        "distinct" => (say::distinct(), Some(say::distinct_hint())),
+        "skew" => (say::skew(), Some(say::skew_hint())),
+        "min" => (say::min(), None),
+        "max" => (say::max(), None),
+        "values" => (say::values(), None),
+        "weights" => (say::weights(), None),
+        "from" => (say::from(), None),
+        "step" => (say::step(), None),
+        "span" => (say::span(), Some(say::span_hint())),
+        _ => (say::zone(), Some(say::zone_hint())),
+    };
+    let input = Input::new(&format!("{field}.{setting}"), label);
+    let input = if matches!(setting, "values" | "weights") { input.lines(Setting::typed) } else { input };
+    match hint {
+        Some(hint) => input.hint(hint),
+        None => input,
+    }
+}
+
+/// The ways to put a field in the key, for people who do not know the key language.
+fn key_menu(app: &App, name: &str) -> Html {
+    let title = say::in_key_title(name);
+    let (app, name) = (app.clone(), name.to_owned());
+    let items = move |()| {
+        let (source, fields, regions) =
+            (app.draft.text("key"), app.subject.fields(), app.subject.model.regions.count());
+        let field = fields.iter().position(|field| field.name == name);
+        let offers = field.map(|field| transform::offers(&source, &fields, field, regions)).unwrap_or_default();
+        if offers.is_empty() {
+            return kit::menu_item(say::nothing_to_offer().into(), Html::default(), Callback::noop());
+        }
+        let item = |Offer { label, source, .. }| {
+            let result = html! { <code>{ &source }</code> };
+            kit::menu_item(kit::message(&label), result, app.sends(Action::Edit(vec![Edit::set("key", source)])))
+        };
+        offers.into_iter().map(item).collect()
+    };
+    html! { <Menu label={say::in_key()} {title} {items} /> }
+}
+
+#[derive(Properties, PartialEq)]
+struct NameProps {
+    index: usize,
+    name: String,
+}
+
+/// A field's name. It is renamed everywhere when the box is left, since half-typed names could clash.
+#[component]
+fn Name(NameProps { index, name }: &NameProps) -> Html {
+    let app = use_app();
+    // What is being typed, and the name that it replaces.
+    let typing = use_state(|| None::<(String, String)>);
+    let text = typing.as_ref().filter(|typing| typing.1 == *name).map_or(name, |typing| &typing.0);
+    let wanted = text.trim();
+    let problem = if wanted == name {
+        None
+    } else if entries(&app.draft).iter().any(|entry| entry.0 == wanted) {
+        Some(say::name_taken())
+    } else {
+        (!is_field_name(wanted)).then(say::name_rule)
+    };
+    let (setter, old) = (typing.setter(), name.clone());
+    let oninput = move |event: InputEvent| setter.set(Some((browser::value(&event), old.clone())));
+    let (setter, index, new, for_change) = (typing.setter(), *index, wanted.to_owned(), app.clone());
+    let onchange = move |_| {
+        if problem.is_none() {
+            setter.set(None);
+            for_change.dispatch(Action::Edit(renaming(&for_change.draft, index, &new)));
+        }
+    };
+    html! {
+        <>
+            <input type="text" aria-label={say::name()} value={text.clone()} aria-invalid={problem.map(|_| "true")}
+                spellcheck="false" autocomplete="off" autocapitalize="off" {oninput} {onchange} />
+            if let Some(problem) = problem {
+                <p class="error" role="alert">{ kit::prose(problem) }</p>
+            }
+        </>
+    }
+}
+
+/// Edits that rename a field where it is declared, in the key and in the queries.
+fn renaming(draft: &Draft, index: usize, new: &str) -> Vec<Edit> {
+    let mut fields = entries(draft).to_vec();
+    let old = std::mem::replace(&mut fields[index].0, new.to_owned());
+    let queries = (0..).map(|query| format!("queries.{query}.where")).take_while(|path| draft.get(path).is_some());
+    let uses = draft.get("key").map(|_| "key".to_owned()).into_iter().chain(queries);
+    let renamed = uses.map(|path| Edit::set(&path, key::rename(&draft.text(&path), &old, new)));
+    renamed.chain([Edit::set("fields", Setting::Table(fields))]).collect()
+}

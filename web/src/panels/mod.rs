@@ -1,0 +1,17 @@
+//! The blocks of the page. Those that are components stand alone, so that a wiki can embed one.
+
+mod balance;
+mod fields;
+mod key;
+mod region_chart;
+mod size;
+mod splits;
+mod table;
+
+pub use balance::BalancePanel;
+pub use fields::{add_field, fields};
+pub use key::KeyPanel;
+pub use region_chart::{key_range, region_bars};
+pub use size::SizePanel;
+pub use splits::SplitsPanel;
+pub use table::table_and_cluster;

@@ -1,0 +1,71 @@
+//! How many regions the data needs, with the working.
+
+use rowkey_core::draft::Edit;
+use rowkey_core::model::Model;
+use rowkey_core::splits::{MAX_REGIONS, Method};
+use rowkey_core::words::number;
+use yew::prelude::*;
+
+use crate::kit::{self, Input};
+use crate::state::{Action, App, use_app};
+use crate::words::settings as say;
+
+#[component]
+pub fn SizePanel() -> Html {
+    let app = use_app();
+    let sizing = &app.subject.model.sizing;
+    let main = vec![
+        Input::new("table.data", say::data()).hint(say::data_hint()).placeholder(&number::size(sizing.data)),
+        Input::new("table.region_size", say::region_size()).hint(say::region_size_hint()),
+        Input::new("cluster.servers", say::servers()).hint(say::servers_hint()),
+    ];
+    let more = vec![
+        Input::new("table.compression_ratio", say::compression_ratio()).hint(say::compression_ratio_hint()),
+        Input::new("table.retention", say::retention()).hint(say::retention_hint()),
+        Input::new("table.daily", say::daily()),
+        Input::new("table.daily_rows", say::daily_rows()),
+        Input::new("table.rows", say::rows()).placeholder(&number::count(sizing.rows)),
+        Input::new("table.row_size", say::row_size()).placeholder(&number::size(sizing.row_size as f64)),
+    ];
+    let body = html! {
+        <>
+            { kit::inputs(&app, main) }
+            { working(&app) }
+            { kit::details(say::other_sizes(), kit::inputs(&app, more)) }
+        </>
+    };
+    html! { <div class="size">{ kit::section(say::size(), recommendation(&app), body) }</div> }
+}
+
+fn working(app: &App) -> Html {
+    html! {
+        <dl class={classes!("working", app.error.is_some().then_some("stale"))}>
+            for step in &app.subject.model.sizing.steps {
+                <div><dt>{ kit::message(&step.label) }</dt><dd>{ kit::message(&step.working) }</dd></div>
+            }
+        </dl>
+    }
+}
+
+fn recommendation(app: &App) -> Html {
+    let model = &app.subject.model;
+    let regions = model.sizing.regions;
+    html! {
+        <>
+            <output class={app.error.is_some().then_some("stale")}>{ say::recommended(regions) }</output>
+            if can_adopt(model) {
+                { kit::button("quiet", say::use_count(), app.sends(Action::Edit(vec![Edit::set("splits.regions", regions as usize)]))) }
+            }
+        </>
+    }
+}
+
+/// Whether the splits have a count of their own, which the recommended one could replace.
+fn can_adopt(model: &Model) -> bool {
+    let (splits, regions) = (&model.design.splits, model.sizing.regions);
+    let counted = matches!(splits.method, Method::Hex | Method::Decimal | Method::Uniform | Method::Range);
+    counted
+        && model.sizing.declared
+        && regions <= MAX_REGIONS as u64
+        && splits.regions.is_some_and(|own| own as u64 != regions)
+}

@@ -1,0 +1,94 @@
+//! How the table is pre-split, and the split keys that result.
+
+use std::rc::Rc;
+
+use rowkey_core::bytes;
+use rowkey_core::design::Choice;
+use rowkey_core::draft::{Edit, Setting};
+use rowkey_core::export::shell;
+use rowkey_core::splits::Method;
+use yew::prelude::*;
+
+use crate::kit::{self, Input};
+use crate::state::{Action, App, use_app};
+use crate::words::settings as say;
+
+/// This many split keys are more than the line has room for.
+const KEYS_SHOWN: usize = 24;
+
+#[component]
+pub fn SplitsPanel() -> Html {
+    let app = use_app();
+    let model = &app.subject.model;
+    // The typed method counts even while the design has an error, since it may be this method's settings that are missing.
+    let typed = Method::NAMES.iter().position(|name| *name == app.draft.text("splits.method"));
+    let method = typed.map_or(model.design.splits.method, |index| Method::ALL[index]);
+    let options = Method::ALL.iter().map(|&method| (method.name().to_owned(), describe(method).0.to_owned())).collect();
+    let choose = app.dispatcher().reform(|name: String| Action::Edit(choice(name)));
+    let counted =
+        !matches!(method, Method::None | Method::Manual | Method::Buckets) || app.error_in("splits.regions").is_some();
+    let regions = Input::new("splits.regions", say::regions()).hint(say::regions_hint());
+    let bounds =
+        || kit::inputs(&app, vec![Input::new("splits.first", say::first()), Input::new("splits.last", say::last())]);
+    let settings = match method {
+        Method::Hex | Method::Decimal | Method::Uniform => kit::details(say::bounds(), bounds()),
+        Method::Range => bounds(),
+        Method::Manual => Input::new("splits.keys", say::keys()).lines(|key| Setting::from(key)).view(&app),
+        Method::None | Method::Buckets | Method::Fitted => Html::default(),
+    };
+    let body = html! {
+        <>
+            <div class="inputs">
+                <label class="input"><span>{ say::method() }</span>{ kit::select(say::method(), options, method.name(), choose) }</label>
+                { kit::error_at(&app, "splits.method") }
+                if counted {
+                    { regions.placeholder(&model.regions.count().to_string()).view(&app) }
+                }
+            </div>
+            { kit::note(describe(method).1) }
+            { settings }
+            { split_keys(&app) }
+        </>
+    };
+    html! { <div class="splits">{ kit::section(say::splits(), Html::default(), body) }</div> }
+}
+
+fn describe(method: Method) -> (&'static str, &'static str) {
+    match method {
+        Method::None => (say::none(), say::none_about()),
+        Method::Hex => (say::hex(), say::hex_about()),
+        Method::Decimal => (say::decimal(), say::decimal_about()),
+        Method::Uniform => (say::uniform(), say::uniform_about()),
+        Method::Range => (say::range(), say::range_about()),
+        Method::Manual => (say::manual(), say::manual_about()),
+        Method::Buckets => (say::buckets(), say::buckets_about()),
+        Method::Fitted => (say::fitted(), say::fitted_about()),
+    }
+}
+
+/// One method's bounds mean something else to the next, and keys that were typed were not fitted.
+fn choice(method: String) -> Vec<Edit> {
+    let mut edits = vec![Edit::remove("splits.first"), Edit::remove("splits.last")];
+    if method == Method::Fitted.name() {
+        edits.push(Edit::remove("splits.keys"));
+    }
+    edits.push(Edit::set("splits.method", method));
+    edits
+}
+
+fn split_keys(app: &App) -> Html {
+    let splits = app.subject.model.regions.splits();
+    if splits.is_empty() {
+        return Html::default();
+    }
+    let shown: Vec<String> =
+        splits.iter().take(KEYS_SHOWN).map(|key| bytes::to_text(&key[..key.len().min(64)])).collect();
+    let model = app.subject.model.clone();
+    html! {
+        <div class={classes!("split-keys", app.error.is_some().then_some("stale"))}>
+            <small>{ say::split_keys(splits.len()) }</small>
+            <code>{ shown.join("  ") }</code>
+            { kit::copy_button("quiet", say::copy_keys(), Rc::new(move || shell::splits_file(&model.regions))) }
+        </div>
+    }
+}

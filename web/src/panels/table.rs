@@ -1,0 +1,37 @@
+//! The settings of the table and the cluster that most designs leave alone.
+
+use rowkey_core::design::{Choice, Compression, Encoding, SplitPolicy};
+use yew::prelude::*;
+
+use crate::kit::{self, Input};
+use crate::state::App;
+use crate::words::settings as say;
+
+pub fn table_and_cluster(app: &App) -> Html {
+    let named = SplitPolicy::NAMES.iter().map(|&name| (name.to_owned(), name.to_owned()));
+    let policies = [(String::new(), say::default_policy().to_owned())].into_iter().chain(named).collect();
+    // A prefix setting shows under its policy, and wherever it is set or missed.
+    let prefix = |path: &str, label, policy| {
+        let chosen = app.subject.model.design.table.split_policy == Some(policy);
+        (chosen || app.draft.get(path).is_some() || app.error_in(path).is_some())
+            .then(|| Input::new(path, label).wide())
+    };
+    let inputs = [
+        Some(Input::new("table.name", say::table_name()).hint(say::table_name_hint())),
+        Some(Input::new("table.families", say::families()).hint(say::families_hint())),
+        Some(Input::new("table.compression", say::compression()).names(Compression::NAMES)),
+        Some(Input::new("table.encoding", say::encoding()).names(Encoding::NAMES)),
+        Some(Input::new("table.split_policy", say::split_policy()).choices(policies).wide()),
+        prefix("table.prefix_length", say::prefix_length(), SplitPolicy::KeyPrefix),
+        prefix("table.prefix_delimiter", say::prefix_delimiter(), SplitPolicy::DelimitedKeyPrefix),
+        Some(Input::new("table.flush_size", say::flush_size())),
+        Some(Input::new("table.block_size", say::block_size())),
+        Some(Input::new("table.versions", say::versions())),
+        Some(Input::new("table.compaction_threshold", say::compaction_threshold())),
+        Some(Input::new("cluster.heap", say::heap()).hint(say::heap_hint())),
+        Some(Input::new("cluster.memstore_share", say::memstore_share())),
+        Some(Input::new("cluster.hbase_version", say::hbase_version())),
+        Some(Input::new("seed", say::seed()).hint(say::seed_hint())),
+    ];
+    kit::details(say::table_and_cluster(), kit::inputs(app, inputs.into_iter().flatten().collect()))
+}

@@ -1,0 +1,244 @@
+//! Everything that the page remembers, and the one function that changes it.
+
+use std::ops::Deref;
+use std::rc::Rc;
+
+use rowkey_core::balance::Tally;
+use rowkey_core::draft::{Draft, Edit};
+use rowkey_core::sample::Sample;
+use rowkey_core::{Error, Lang};
+use yew::prelude::*;
+
+use crate::browser;
+use crate::shared::Shared;
+use crate::undo::Steps;
+use crate::work::Subject;
+use crate::work::count::{Outcome, Stage};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Theme {
+    Light,
+    Dark,
+}
+
+impl Theme {
+    pub fn system() -> Theme {
+        if browser::dark_scheme().is_some_and(|query| query.matches()) { Theme::Dark } else { Theme::Light }
+    }
+}
+
+/// What the page opens with.
+#[derive(Clone, PartialEq)]
+pub struct Start {
+    pub draft: Draft,
+    pub lang: Lang,
+    /// `None` follows the system.
+    pub theme: Option<Theme>,
+}
+
+/// Which pane gives the rows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pane {
+    Fields,
+    Sample,
+}
+
+#[derive(Clone)]
+pub struct State {
+    /// The design as typed.
+    pub draft: Rc<Draft>,
+    pub steps: Steps,
+    pub sample: Option<Rc<Sample>>,
+    /// Why the draft cannot be used, if it cannot.
+    pub error: Option<Error>,
+    /// The last usable design, with its sample.
+    pub subject: Shared<Subject>,
+    /// A count of the subject's whole file, which stands in for a count of the rows kept in the sample.
+    pub whole_tally: Option<Shared<Tally>>,
+    /// The newest report, which may be on an earlier subject.
+    pub outcome: Option<Shared<Outcome>>,
+    /// Whether a worker crashed while reporting on the subject.
+    pub crashed: bool,
+    /// How far a long count has got, from 0 to 1.
+    pub progress: Option<f64>,
+    pub lang: Lang,
+    /// The user's choice, which overrides `system_theme`.
+    pub theme: Option<Theme>,
+    system_theme: Theme,
+    pub pane: Pane,
+    /// The id of the open tab.
+    pub tab: &'static str,
+}
+
+#[derive(Clone)]
+pub enum Action {
+    /// A keystroke. Those in one box are undone together.
+    Type(Edit),
+    /// Edits that are undone as one.
+    Edit(Vec<Edit>),
+    /// Replaces the design. It can be undone.
+    Open(Draft),
+    Undo,
+    Redo,
+    Sample(Option<Rc<Sample>>),
+    /// The whole of the sample's file has been counted under this subject.
+    Counted(Shared<Subject>, Shared<Tally>),
+    Progress(Option<f64>),
+    Reported(Shared<Outcome>),
+    Crashed,
+    Lang(Lang),
+    Theme(Option<Theme>),
+    SystemTheme(Theme),
+    Pane(Pane),
+    Tab(&'static str),
+}
+
+impl State {
+    pub fn new(start: &Start) -> State {
+        let mut state = State {
+            draft: Rc::new(start.draft.clone()),
+            steps: Steps::default(),
+            sample: None,
+            error: None,
+            subject: Shared::new(Subject::blank()),
+            whole_tally: None,
+            outcome: None,
+            crashed: false,
+            progress: None,
+            lang: start.lang,
+            theme: start.theme,
+            system_theme: Theme::system(),
+            pane: Pane::Fields,
+            tab: "",
+        };
+        state.read();
+        state
+    }
+
+    pub fn shown_theme(&self) -> Theme {
+        self.theme.unwrap_or(self.system_theme)
+    }
+
+    /// The design's error, if it is in the setting at `path`.
+    pub fn error_in(&self, path: &str) -> Option<&Error> {
+        self.error.as_ref().filter(|error| error.details().setting.as_deref() == Some(path))
+    }
+
+    /// Whether `subject` is the design as it is typed now.
+    pub fn is_current(&self, subject: &Shared<Subject>) -> bool {
+        self.error.is_none() && self.subject == *subject
+    }
+
+    /// How far the report on the subject has got.
+    pub fn stage(&self) -> Option<Stage> {
+        self.outcome.as_ref().filter(|outcome| outcome.subject == self.subject).map(|outcome| outcome.stage)
+    }
+
+    /// The subject, once its rows are counted.
+    pub fn counted_subject(&self) -> Option<Shared<Subject>> {
+        (self.crashed || self.stage() >= Some(Stage::Counted)).then(|| self.subject.clone())
+    }
+
+    fn change(&mut self, draft: Draft, typed_in: Option<String>) {
+        if draft != *self.draft {
+            self.steps.record(&self.draft, typed_in.map(|path| (path, browser::now())));
+            self.draft = Rc::new(draft);
+            self.read();
+        }
+    }
+
+    /// Makes the draft and the sample the subject, or says why they cannot be.
+    fn read(&mut self) {
+        self.error = None;
+        if self.subject.is(&self.draft, &self.sample) {
+            return;
+        }
+        match self.subject.revised(&self.draft, &self.sample) {
+            Ok(subject) => {
+                self.subject = Shared::new(subject);
+                (self.whole_tally, self.progress, self.crashed) = (None, None, false);
+            }
+            Err(error) => self.error = Some(error),
+        }
+    }
+}
+
+impl Reducible for State {
+    type Action = Action;
+
+    fn reduce(self: Rc<State>, action: Action) -> Rc<State> {
+        let mut state = Rc::unwrap_or_clone(self);
+        match action {
+            Action::Type(edit) => state.change(state.draft.with(std::slice::from_ref(&edit)), Some(edit.path)),
+            Action::Edit(edits) => state.change(state.draft.with(&edits), None),
+            Action::Open(draft) => state.change(draft, None),
+            Action::Undo => {
+                state.steps.undo(&mut state.draft);
+                state.read();
+            }
+            Action::Redo => {
+                state.steps.redo(&mut state.draft);
+                state.read();
+            }
+            Action::Sample(sample) => {
+                state.sample = sample;
+                state.read();
+            }
+            Action::Counted(subject, tally) if subject == state.subject => state.whole_tally = Some(tally),
+            Action::Counted(..) => {}
+            Action::Progress(progress) => state.progress = progress,
+            Action::Reported(outcome) => {
+                state.progress = state.progress.filter(|_| outcome.stage != Stage::Counted);
+                state.outcome = Some(outcome);
+            }
+            Action::Crashed => (state.crashed, state.progress) = (true, None),
+            Action::Lang(lang) => state.lang = lang,
+            Action::Theme(theme) => state.theme = theme,
+            Action::SystemTheme(theme) => state.system_theme = theme,
+            Action::Pane(pane) => state.pane = pane,
+            Action::Tab(tab) => state.tab = tab,
+        }
+        Rc::new(state)
+    }
+}
+
+/// The state as it was when a component was drawn, and the means to change it.
+#[derive(Clone, PartialEq)]
+pub struct App {
+    state: Shared<State>,
+    dispatch: Callback<Action>,
+}
+
+impl App {
+    pub fn new(state: Shared<State>, dispatch: Callback<Action>) -> App {
+        App { state, dispatch }
+    }
+
+    pub fn dispatch(&self, action: Action) {
+        self.dispatch.emit(action);
+    }
+
+    /// For `reform`, and for callbacks that outlive a render.
+    pub fn dispatcher(&self) -> &Callback<Action> {
+        &self.dispatch
+    }
+
+    /// A click handler that dispatches `action`.
+    pub fn sends(&self, action: Action) -> Callback<MouseEvent> {
+        self.dispatch.reform(move |_| action.clone())
+    }
+}
+
+impl Deref for App {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.state
+    }
+}
+
+/// The state. A component that uses it is drawn again at each change, a change of language included.
+#[hook]
+pub fn use_app() -> App {
+    use_context::<App>().expect("every component is inside `Root`")
+}

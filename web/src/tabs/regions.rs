@@ -1,0 +1,120 @@
+//! The balance in figures, a table of the regions, and which of them holds a key.
+
+use std::rc::Rc;
+
+use rowkey_core::balance::Balance;
+use rowkey_core::bytes;
+use rowkey_core::finding::Basis;
+use rowkey_core::words::number;
+use yew::prelude::*;
+
+use crate::kit::{self, Cell, Figure, Table};
+use crate::panels::key_range;
+use crate::shared::Shared;
+use crate::state::use_app;
+use crate::words::regions as say;
+use crate::work::count::Outcome;
+
+#[component]
+pub fn RegionsTab() -> Html {
+    let app = use_app();
+    let result = app.outcome.as_ref().map(|outcome| {
+        html! {
+            <>
+                { outcome.report.balance.as_ref().map(figures) }
+                <div class="stack"><Locator />{ table(outcome) }</div>
+            </>
+        }
+    });
+    kit::awaited(result, app.stage().is_none() && !app.crashed)
+}
+
+fn figures(balance: &Balance) -> Html {
+    let (skew, regions, length) = (balance.skew, balance.rows.len(), balance.key_length);
+    let error = balance.sampling_error(skew.share);
+    let unreachable = balance.unreachable.iter().filter(|&&unreachable| unreachable).count();
+    let proved = unreachable > 0 && unreachable == balance.empty_regions;
+    let lengths =
+        if length.min == length.max { say::always().to_owned() } else { say::from_to(length.min, length.max) };
+    let ratio = |ratio: f64| number::fixed(ratio, 2) + "×";
+    let mut figures = vec![
+        Figure::new(say::hottest_share(), number::percent(skew.share)).basis(Basis::Measured).working(
+            if balance.complete { say::of_all_rows(balance.counted) } else { say::within(error, balance.counted) },
+        ),
+        Figure::new(say::ratio(), ratio(skew.ratio))
+            .basis(Basis::Measured)
+            .working(say::ratio_working(error * regions as f64, 1.0 / regions as f64)),
+        Figure::new(say::empty_regions(), say::some_of(balance.empty_regions, regions))
+            .basis(if proved { Basis::Proved } else { Basis::Measured })
+            .working(say::unreachable_count(unreachable)),
+        Figure::new(say::key_length(), say::bytes(number::short(length.mean, 1)))
+            .basis(Basis::Measured)
+            .working(lengths),
+    ];
+    if balance.server_rows.len() > 1 {
+        let fullest = Figure::new(say::fullest_server(), ratio(balance.server_skew.ratio));
+        figures.push(fullest.basis(Basis::Assumed).working(say::dealt_in_turn()));
+    }
+    kit::figures(figures)
+}
+
+fn table(outcome: &Shared<Outcome>) -> Html {
+    let model = &outcome.subject.model;
+    let has_servers = model.servers > 1;
+    let mut columns = vec![say::region(), say::start_key(), say::end_key()];
+    columns.extend(has_servers.then(say::server));
+    if outcome.report.balance.is_some() {
+        columns.extend([say::counted_rows(), say::share(), say::size(), say::state()]);
+    }
+    let shown = outcome.clone();
+    let row = move |region: usize| {
+        let model = &shown.subject.model;
+        let bounds = [model.regions.start(region), model.regions.end(region)].map(|key| Cell::Key(key.to_vec()));
+        let mut cells = vec![Cell::Index(region)];
+        cells.extend(bounds);
+        cells.extend(has_servers.then(|| Cell::Index(model.server_of(region))));
+        if let Some(balance) = &shown.report.balance {
+            let (rows, share) = (balance.rows[region], balance.share(region));
+            let size = Cell::Bytes(share * shown.report.sizing.stored);
+            cells.extend([Cell::Count(rows), Cell::Share(share), size, Cell::Text(state(balance, region).to_owned())]);
+        }
+        cells
+    };
+    Table::new(say::table(), "regions", &columns, model.regions.count(), Rc::new(row)).view()
+}
+
+fn state(balance: &Balance, region: usize) -> &'static str {
+    match balance.rows[region] {
+        _ if balance.unreachable[region] => say::unreachable(),
+        0 => say::empty(),
+        _ if region == balance.skew.fullest => say::fullest(),
+        _ => "",
+    }
+}
+
+#[component]
+fn Locator() -> Html {
+    let app = use_app();
+    let typed = use_state(String::new);
+    let setter = typed.setter();
+    let (key, regions) = (bytes::parse(&typed), &app.subject.model.regions);
+    let region = regions.locate(&key);
+    html! {
+        <div class="row locator">
+            <label>
+                { say::locate() }
+                { kit::text_box(say::locate(), &typed, say::locate_placeholder(), (move |text| setter.set(text)).into()) }
+            </label>
+            <output>
+                if key.len() > bytes::MAX_KEY_LENGTH {
+                    <span class="error">{ say::too_long(key.len(), bytes::MAX_KEY_LENGTH) }</span>
+                } else if !key.is_empty() {
+                    <b>{ say::located(region) }</b>{ " " }<code>{ key_range(regions, region) }</code>
+                    if typed.trim() != *typed {
+                        <small>{ " " }{ say::spaces_count() }</small>
+                    }
+                }
+            </output>
+        </div>
+    }
+}

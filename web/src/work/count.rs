@@ -1,0 +1,156 @@
+//! Counts a subject's rows into its regions, in slices across the workers, and reports as it goes.
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use rowkey_core::balance::Tally;
+use rowkey_core::report::Report;
+use yew::Callback;
+
+use super::{Lane, Subject, Ticket, jobs, submit, width};
+use crate::browser;
+use crate::shared::Shared;
+use crate::state::Action;
+
+/// The first chart rests on this many rows.
+const FIRST_ROWS: u64 = 100_000;
+const FIRST_SLICE: u64 = 25_000;
+/// Slices grow until they take about this long, which is how long an edit may wait for a worker.
+const SLICE_MILLIS: f64 = 12.0;
+/// A slice's tally costs time for each region, so a slice has at least this many rows a region.
+const LEAST_ROWS_A_REGION: u64 = 2;
+/// Progress is shown no sooner, and no more often, than this.
+const PROGRESS_MILLIS: f64 = 250.0;
+
+/// How complete a report is.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Stage {
+    /// The balance, on the first rows.
+    Estimate,
+    /// The balance, on all the rows.
+    Counted,
+    /// With writes, queries and growth.
+    Complete,
+}
+
+/// A report, and what it was made from.
+pub struct Outcome {
+    pub subject: Shared<Subject>,
+    pub tally: Shared<Tally>,
+    pub report: Report,
+    pub stage: Stage,
+}
+
+/// A count in progress. Dropping it cancels what is left.
+pub struct Count {
+    _state: Rc<RefCell<Counting>>,
+}
+
+struct Counting {
+    this: Weak<RefCell<Counting>>,
+    subject: Shared<Subject>,
+    dispatch: Callback<Action>,
+    total: u64,
+    /// The row count at which the next report is due. No slice goes past it, so that a report covers
+    /// the same rows however many workers there are.
+    goal: u64,
+    handed_out: u64,
+    counted: u64,
+    tally: Tally,
+    slice: u64,
+    /// The slices in flight, by their first row.
+    slices: Vec<(u64, Ticket)>,
+    report: Option<Ticket>,
+    progress_told: f64,
+}
+
+impl Count {
+    /// Counts the subject's rows, unless `whole` has done so already.
+    pub fn start(subject: &Shared<Subject>, whole: &Option<Shared<Tally>>, dispatch: &Callback<Action>) -> Count {
+        let total = subject.rows_to_count();
+        let state = Rc::new_cyclic(|this| {
+            RefCell::new(Counting {
+                this: this.clone(),
+                subject: subject.clone(),
+                dispatch: dispatch.clone(),
+                total,
+                goal: total.min(FIRST_ROWS),
+                handed_out: 0,
+                counted: 0,
+                tally: Tally::default(),
+                slice: FIRST_SLICE.max(subject.model.regions.count() as u64 * LEAST_ROWS_A_REGION),
+                slices: Vec::new(),
+                report: None,
+                progress_told: browser::now(),
+            })
+        });
+        match whole {
+            Some(tally) => state.borrow_mut().report(tally.clone(), Stage::Counted),
+            None => state.borrow_mut().hand_out(),
+        }
+        Count { _state: state }
+    }
+}
+
+impl Counting {
+    /// Wraps what to do with a job's output, which a crash or a cancelled count never reaches.
+    fn then<O>(&self, next: impl FnOnce(&mut Counting, O) + 'static) -> Box<dyn FnOnce(Option<O>)> {
+        let (this, dispatch) = (self.this.clone(), self.dispatch.clone());
+        Box::new(move |output| match (this.upgrade(), output) {
+            (Some(this), Some(output)) => next(&mut this.borrow_mut(), output),
+            (Some(_), None) => dispatch.emit(Action::Crashed),
+            (None, _) => {}
+        })
+    }
+
+    /// Keeps a slice waiting behind each running one. Even no rows make one slice, for its empty tally.
+    fn hand_out(&mut self) {
+        while self.slices.len() < 2 * width() && (self.handed_out < self.goal || self.slices.is_empty()) {
+            let (first, end) = (self.handed_out, self.goal.min(self.handed_out + self.slice));
+            let done = self.then(move |this, (tally, millis)| this.add(first, end - first, tally, millis));
+            self.slices.push((first, submit(&jobs::TALLY, &self.subject, &(first, end), Lane::Any, None, done)));
+            self.handed_out = end;
+        }
+    }
+
+    fn add(&mut self, first: u64, rows: u64, part: Tally, millis: f64) {
+        self.slices.retain(|slice| slice.0 != first);
+        self.counted += rows;
+        if millis < SLICE_MILLIS / 2.0 {
+            self.slice = self.slice.max(rows * 2);
+        }
+        self.tally.merge(&part);
+        if self.counted < self.goal {
+            self.tell_progress();
+            return self.hand_out();
+        }
+        let tally = Shared::new(self.tally.clone());
+        self.report(tally, if self.goal < self.total { Stage::Estimate } else { Stage::Counted });
+    }
+
+    fn tell_progress(&mut self) {
+        if browser::now() - self.progress_told >= PROGRESS_MILLIS {
+            self.progress_told = browser::now();
+            self.dispatch.emit(Action::Progress(Some(self.counted as f64 / self.total as f64)));
+        }
+    }
+
+    fn report(&mut self, tally: Shared<Tally>, stage: Stage) {
+        let (job, lane) =
+            if stage == Stage::Complete { (&jobs::REPORT, Lane::Long) } else { (&jobs::BALANCE, Lane::Any) };
+        let counted = tally.clone();
+        let done = self.then(move |this, report| {
+            let outcome = Outcome { subject: this.subject.clone(), tally: counted.clone(), report, stage };
+            this.dispatch.emit(Action::Reported(Shared::new(outcome)));
+            match stage {
+                Stage::Estimate => {
+                    this.goal = this.total;
+                    this.hand_out();
+                }
+                Stage::Counted => this.report(counted, Stage::Complete),
+                Stage::Complete => {}
+            }
+        });
+        self.report = Some(submit(job, &self.subject, &*tally, lane, None, done));
+    }
+}

@@ -1,0 +1,29 @@
+//! Every job that a worker can do. A job is given the subject, its input and any attached bytes.
+
+use rowkey_core::balance::Tally;
+use rowkey_core::export::shell;
+use rowkey_core::report::Report;
+
+use super::{Job, Serve, Subject};
+use crate::browser;
+
+macro_rules! jobs {
+    ($($(#[$doc:meta])* $name:ident: $input:ty => $output:ty = $run:expr;)*) => {
+        $($(#[$doc])* pub static $name: Job<$input, $output> = Job { name: stringify!($name), run: $run };)*
+        pub(super) static ALL: &[&dyn Serve] = &[$(&$name),*];
+    };
+}
+
+jobs! {
+    /// The tally of a range of rows, and the milliseconds that it took.
+    TALLY: (u64, u64) => (Tally, f64) = |subject, (first, end), _| timed_tally(subject, first, end);
+    BALANCE: Tally => Report = |subject, tally, _| Report::of_balance(subject.rows(), &tally);
+    REPORT: Tally => Report = |subject, tally, _| Report::new(subject.rows(), &tally);
+    /// The `create` statement and the splits file.
+    SHELL: () => (String, String) = |subject, (), _| (shell::create(&subject.model), shell::splits_file(&subject.model.regions));
+}
+
+fn timed_tally(subject: &Subject, first: u64, end: u64) -> (Tally, f64) {
+    let start = browser::now();
+    (Tally::of(subject.rows(), first..end), browser::now() - start)
+}
