@@ -32,6 +32,9 @@ pub mod link;
 pub mod finding;
 
 #[doc(hidden)]
+pub mod figure;
+
+#[doc(hidden)]
 pub mod time;
 
 #[doc(hidden)]
@@ -68,10 +71,10 @@ pub mod balance;
 pub mod writes;
 
 #[doc(hidden)]
-pub mod growth;
+pub mod storage;
 
 #[doc(hidden)]
-pub mod storage;
+pub mod growth;
 
 #[doc(hidden)]
 pub mod query;

@@ -18,7 +18,7 @@ jobs! {
     /// The tally of a range of rows, and the milliseconds that it took.
     TALLY: (u64, u64) => (Tally, f64) = |subject, (first, end), _| timed_tally(subject, first, end);
     BALANCE: Tally => Report = |subject, tally, _| Report::of_balance(subject.rows(), &tally);
-    REPORT: Tally => Report = |subject, tally, _| Report::new(subject.rows(), &tally);
+    REPORT: Tally => Report = |subject, tally, _| Report::of_findings(subject.rows(), &tally);
     /// The `create` statement and the splits file.
     SHELL: () => (String, String) = |subject, (), _| (shell::create(&subject.model), shell::splits_file(&subject.model.regions));
 }

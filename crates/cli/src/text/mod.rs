@@ -1,6 +1,7 @@
 //! Results as text for a terminal. Messages follow `--lang`, and headings are English.
 
 mod balance;
+mod future;
 mod layout;
 
 use rowkey_core::Lang;
@@ -41,6 +42,7 @@ pub fn report(model: &Model, report: &Report, lang: Lang) -> String {
             "Regions",
             &report.balance.as_ref().map(|balance| balance::regions(model, balance)).unwrap_or_default(),
         ),
+        future::sections(model, report, lang),
     ];
     format!("{}\n{}", report.verdict.message.text(lang), sections.concat())
 }

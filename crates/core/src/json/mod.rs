@@ -2,6 +2,7 @@
 //! so they are written out here and never derived from the core's own types.
 
 mod common;
+mod future;
 mod report;
 
 pub use common::{error, finding, findings, setting};

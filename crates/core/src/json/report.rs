@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::common::{findings, severity};
+use super::future;
 use crate::balance::Balance;
 use crate::bytes;
 use crate::finding::Finding;
@@ -51,6 +52,10 @@ pub fn report(model: &Model, report: &Report, lang: Lang) -> Value {
         "summary": summary(report),
         "findings": findings(&report.findings, lang),
         "size": sizing(&report.sizing, lang),
+        "writes": report.writes.as_ref().map(|writes| future::writes(model, writes, lang)),
+        "growth": report.growth.as_ref().map(|growth| future::growth(model, growth, lang)),
+        "bulk_load": report.growth.as_ref().map(|growth| future::bulk_load(&growth.bulk_load)),
+        "storage": report.storage.as_ref().map(|storage| future::storage(model, storage, lang)),
         "regions": (0..model.regions.count()).map(region).collect::<Value>(),
         "servers": balance.map_or(json!([]), servers),
     })
@@ -65,7 +70,7 @@ fn summary(report: &Report) -> Value {
         "hottest_share_error": balance.map(|balance| balance.sampling_error(balance.skew.share)),
         "ratio": balance.map(|balance| balance.skew.ratio),
         "mean_key_length": balance.map(|balance| balance.key_length.mean),
-        "hottest_write_share": null,
+        "hottest_write_share": report.writes.as_ref().map(|writes| writes.hottest_write_share),
     })
 }
 

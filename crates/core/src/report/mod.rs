@@ -8,14 +8,22 @@ pub use verdict::Verdict;
 
 use crate::balance::{Balance, Tally};
 use crate::finding::{Finding, Severity};
+use crate::growth::{self, DEFAULT_HORIZON, Growth};
 use crate::rows::Rows;
 use crate::sizing::{self, Sizing};
+use crate::storage::{self, Storage};
+use crate::writes::Writes;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     pub sizing: Sizing,
     /// Absent when there are no rows: no key, and no sample of keys.
     pub balance: Option<Balance>,
+    /// Absent when the order of writes is unknown.
+    pub writes: Option<Writes>,
+    /// Only in the whole report.
+    pub growth: Option<Growth>,
+    pub storage: Option<Storage>,
     pub findings: Vec<Finding>,
     pub verdict: Verdict,
 }
@@ -28,12 +36,26 @@ impl Report {
             Balance::analyse(rows, tally).map_or((None, Vec::new()), |(balance, found)| (Some(balance), found));
         findings.extend(model.key.iter().flat_map(|key| key.warnings.clone()));
         findings.extend(sizing::findings(&model.design, &model.sizing, model.regions.count()));
-        Report { sizing: model.sizing.clone(), balance, findings, verdict: Verdict::default() }.concluded(rows)
+        let (sizing, verdict) = (model.sizing.clone(), Verdict::default());
+        Report { sizing, balance, writes: None, growth: None, storage: None, findings, verdict }.concluded(rows)
+    }
+
+    /// Every finding and the final verdict, without the figures on growth and storage.
+    pub fn of_findings(rows: &Rows, tally: &Tally) -> Report {
+        let mut report = Report::of_balance(rows, tally);
+        report.writes = Writes::new(rows);
+        let uneven = report.has_errors() && report.balance.as_ref().is_some_and(|balance| balance.skew.uneven);
+        // A hotspot comes first, because its fix mends the stored balance too.
+        report.findings.splice(..0, report.writes.as_ref().and_then(|writes| writes.finding(rows, uneven)));
+        report.findings.extend(growth::findings(rows, &tally.rows));
+        report.findings.extend(storage::finding(rows));
+        report.concluded(rows)
     }
 
     /// The whole report.
     pub fn new(rows: &Rows, tally: &Tally) -> Report {
-        Report::of_balance(rows, tally)
+        let growth = Some(Growth::new(rows, &tally.rows, DEFAULT_HORIZON));
+        Report { growth, storage: Storage::new(rows), ..Report::of_findings(rows, tally) }
     }
 
     /// The whole report at the default row count, counted on this thread.

@@ -31,6 +31,9 @@ impl Verdict {
         let Some(balance) = &report.balance else {
             return Verdict { severity: worst.or(Some(Severity::Note)), ..Verdict::default() };
         };
+        if let Some(message) = hot(report, balance) {
+            return Verdict { severity: Some(Severity::Error), message };
+        }
         if let Some(message) = cannot_judge(balance, rows) {
             return Verdict { severity: worst.or(Some(Severity::Note)), message };
         }
@@ -47,6 +50,16 @@ impl Verdict {
         };
         Verdict { severity: worst, message }
     }
+}
+
+/// A hotspot that the splits cause is told as uneven storage.
+fn hot(report: &Report, balance: &Balance) -> Option<Message> {
+    let hotspot = report.writes.as_ref()?.hotspot.filter(|hotspot| !hotspot.splits_at_fault)?;
+    Some(match (balance.rows.len(), balance.skew.uneven) {
+        (1, _) => say::hot_unsplit(),
+        (_, true) => say::hot(hotspot.share),
+        (_, false) => say::hot_but_even(hotspot.share),
+    })
 }
 
 fn cannot_judge(balance: &Balance, rows: &Rows) -> Option<Message> {

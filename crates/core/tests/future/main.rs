@@ -4,4 +4,56 @@
 mod support;
 
 mod blocks;
+mod growth;
 mod splitting;
+mod storage;
+mod writes;
+
+use rowkey_core::design::Design;
+use rowkey_core::draft::{Draft, Edit};
+use rowkey_core::finding::Finding;
+use rowkey_core::model::{Input, Model};
+use rowkey_core::report::Report;
+use rowkey_core::rows::Rows;
+
+const HASHED: &str = r#"md5(msisdn)[0:4] + msisdn + format(time, "yyyyMMddHHmmssSSS")"#;
+const HEX_16: &str = "splits = { method = 'hex', regions = 16 }";
+
+/// A design with this key over the usual fields. `rest` is more TOML.
+fn draft(key: &str, rest: &str) -> Draft {
+    let fields = r#"
+        msisdn = { type = "text", pattern = "1[3-8][0-9]{9}", distinct = 50_000_000 }
+        time = { type = "time", from = "2017-08-01T00:00:00Z", span = "365d" }
+        id = { type = "uuid" }
+        n = { type = "sequence", from = 1_000_000_000_000 }
+        device = { type = "integer", min = 100, max = 599 }
+        tenant = { type = "choice", values = ["a", "b", "c", "d"], weights = [7, 1, 1, 1] }"#;
+    Draft::from_toml(&format!("version = 1\nkey = '{key}'\n{rest}\n[fields]{fields}")).unwrap()
+}
+
+fn model(draft: &Draft) -> Model {
+    Model::new(Design::read(draft).unwrap(), Input::Generated).unwrap()
+}
+
+fn rows(model: &Model) -> Rows<'_> {
+    Rows::new(model, None).unwrap()
+}
+
+fn report(draft: &Draft) -> Report {
+    let model = model(draft);
+    let rows = rows(&model);
+    Report::of_findings(&rows, &rowkey_core::balance::Tally::of(&rows, 0..40_000))
+}
+
+fn finding(draft: &Draft, code: &str) -> Option<Finding> {
+    report(draft).findings.into_iter().find(|finding| finding.code == code)
+}
+
+fn set(draft: &Draft, path: &str, value: &str) -> Draft {
+    draft.with(&[Edit::set(path, value)])
+}
+
+#[track_caller]
+fn assert_near(actual: f64, expected: f64, tolerance: f64) {
+    assert!((actual / expected - 1.0).abs() <= tolerance, "{actual} is not within {tolerance} of {expected}");
+}

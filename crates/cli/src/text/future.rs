@@ -1,0 +1,77 @@
+//! Writes, growth, bulk load and storage.
+
+use rowkey_core::Lang;
+use rowkey_core::design::Choice;
+use rowkey_core::figure::Figure;
+use rowkey_core::growth::Growth;
+use rowkey_core::model::Model;
+use rowkey_core::report::Report;
+use rowkey_core::storage::{CODECS, Change, Footprint, Storage};
+use rowkey_core::words::{Message, number};
+use rowkey_core::writes::Writes;
+
+use super::layout::{section, table};
+
+pub fn sections(model: &Model, report: &Report, lang: Lang) -> String {
+    let mut text = String::new();
+    if report.balance.is_some() {
+        text += &section("Writes", &writes(model, report.writes.as_ref(), lang));
+    }
+    if let Some(run) = &report.growth {
+        text += &section("Growth", &growth(model, run, lang));
+        text += &section("Bulk load", &figures(run.bulk_load.figures(), lang));
+    }
+    if let Some(measured) = &report.storage {
+        text += &section("Storage", &storage(model, measured, lang));
+    }
+    text
+}
+
+fn figures(figures: Vec<Figure>, lang: Lang) -> String {
+    let row = |figure: Figure| vec![figure.label.text(lang), figure.value, figure.working.text(lang)];
+    table(&figures.into_iter().map(row).collect::<Vec<_>>())
+}
+
+fn line(message: &Message, lang: Lang) -> String {
+    message.text(lang) + "\n"
+}
+
+fn assumptions(messages: &[Message], lang: Lang) -> String {
+    messages.iter().fold("Assumptions:\n".to_owned(), |text, message| text + "- " + &line(message, lang))
+}
+
+fn writes(model: &Model, writes: Option<&Writes>, lang: Lang) -> String {
+    match writes {
+        Some(writes) => line(&writes.summary(model), lang) + &figures(writes.figures(model), lang),
+        None => line(&Writes::unknown(), lang),
+    }
+}
+
+fn growth(model: &Model, growth: &Growth, lang: Lang) -> String {
+    let mut text = line(&growth.summary(), lang) + &figures(growth.figures(model), lang);
+    text.extend(growth.course.storms.iter().map(|storm| format!("Storm: {}", line(&growth.describe(storm), lang))));
+    if !growth.schedule.is_empty() {
+        text += "--json gives a staggered schedule of manual splits, as growth.schedule.\n";
+    }
+    text + &assumptions(&growth.assumptions(model), lang)
+}
+
+fn storage(model: &Model, storage: &Storage, lang: Lang) -> String {
+    let row = |label: String, sizes: &[f64]| {
+        [label].into_iter().chain(sizes.iter().map(|size| number::size(size * model.rows as f64))).collect::<Vec<_>>()
+    };
+    let mut encodings = vec![["On disk"].into_iter().chain(CODECS.map(Choice::name)).map(str::to_owned).collect()];
+    encodings.extend(storage.grid.iter().map(|(encoding, sizes)| row(encoding.name().to_owned(), sizes)));
+    let mut what_ifs = vec![["What if", "Raw", "Block cache", "Memstore", "Disk"].map(str::to_owned).to_vec()];
+    for (changes, sizes) in [(Vec::new(), storage.footprint)].iter().chain(&storage.what_ifs) {
+        let Footprint { raw, disk, cache, memstore } = *sizes;
+        what_ifs.push(row(Change::label(changes).text(lang), &[raw, cache, memstore, disk]));
+    }
+    let parts = [
+        figures(storage.figures(model), lang),
+        line(&storage.key_verdict(), lang) + &table(&encodings),
+        table(&what_ifs),
+        assumptions(&storage.assumptions(model), lang),
+    ];
+    parts.join("\n")
+}
