@@ -1,9 +1,10 @@
 //! Numbers, each with how it was reached.
 
+use rowkey_core::figure;
 use rowkey_core::finding::Basis;
 use yew::prelude::*;
 
-use crate::words::kit as say;
+use crate::words::{kit as say, plain};
 
 pub struct Figure {
     label: String,
@@ -49,4 +50,12 @@ pub fn basis(basis: Basis) -> Html {
         Basis::Assumed => (say::assumed(), say::assumed_means()),
     };
     html! { <span class="basis" title={meaning}>{ name }</span> }
+}
+
+/// Figures that the core has put into words.
+pub fn reported(reported: Vec<figure::Figure>) -> Html {
+    let shown = |figure: figure::Figure| {
+        Figure::new(&plain(&figure.label), figure.value).basis(figure.basis).working(super::message(&figure.working))
+    };
+    figures(reported.into_iter().map(shown).collect())
 }

@@ -17,13 +17,13 @@ pub use chart::{Bars, Scale, chart};
 pub use code::{code_block, copy_button};
 pub use controls::{button, choices, icon_button, select, text_box};
 pub use dialog::Dialog;
-pub use figures::{Figure, basis, figures};
+pub use figures::{Figure, basis, figures, reported};
 pub use findings::{findings, fix_button, severity};
 pub use inputs::{Input, error_at, inputs};
 pub use layout::{awaited, details, section};
 pub use menu::{Menu, menu_item};
 pub use table::{Cell, Table};
-pub use text::{error, key, message, note, part_class, prose};
+pub use text::{assumptions, error, key, message, note, part_class, prose, remark, sentences};
 
 /// How many colours the stylesheet has for the parts of a key.
 const PART_COLOURS: usize = 6;

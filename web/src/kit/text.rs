@@ -56,3 +56,17 @@ pub fn error(error: &Error, source: &str, mend: &Callback<String>) -> Html {
         </p>
     }
 }
+
+/// A [`note`] from the core.
+pub fn remark(text: &Message) -> Html {
+    html! { <p class="note">{ message(text) }</p> }
+}
+
+pub fn sentences(sentences: &[Message]) -> Html {
+    html! { <ul class="sentences">{ for sentences.iter().map(|text| html! { <li>{ message(text) }</li> }) }</ul> }
+}
+
+/// What a model takes for granted.
+pub fn assumptions(assumed: &[Message]) -> Html {
+    super::section(say::assumptions(), Html::default(), html! { <div class="note">{ sentences(assumed) }</div> })
+}

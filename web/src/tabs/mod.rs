@@ -1,7 +1,10 @@
 //! The tabs under the chart. Only the open one is mounted, so only its jobs run.
 
 mod code;
+mod growth;
 mod regions;
+mod storage;
+mod writes;
 
 use yew::prelude::*;
 
@@ -24,6 +27,9 @@ impl Tab {
 
 const TABS: &[Tab] = &[
     Tab::new("regions", say::regions, || html! { <regions::RegionsTab /> }),
+    Tab::new("writes", say::writes, || html! { <writes::WritesTab /> }),
+    Tab::new("growth", say::growth, || html! { <growth::GrowthTab /> }),
+    Tab::new("storage", say::storage, || html! { <storage::StorageTab /> }),
     Tab::new("code", say::code, || html! { <code::CodeTab /> }),
 ];
 

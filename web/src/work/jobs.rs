@@ -2,7 +2,10 @@
 
 use rowkey_core::balance::Tally;
 use rowkey_core::export::shell;
+use rowkey_core::growth::Growth;
 use rowkey_core::report::Report;
+use rowkey_core::storage::Storage;
+use rowkey_core::writes::{HeatMap, Writes};
 
 use super::{Job, Serve, Subject};
 use crate::browser;
@@ -19,6 +22,11 @@ jobs! {
     TALLY: (u64, u64) => (Tally, f64) = |subject, (first, end), _| timed_tally(subject, first, end);
     BALANCE: Tally => Report = |subject, tally, _| Report::of_balance(subject.rows(), &tally);
     REPORT: Tally => Report = |subject, tally, _| Report::of_findings(subject.rows(), &tally);
+    /// Takes the milliseconds that the heat map zooms to.
+    WRITES: Option<f64> => Option<(Writes, HeatMap)> = |subject, window, _| Writes::new(subject.rows()).zip(HeatMap::new(subject.rows(), window));
+    /// Takes each region's counted rows, and how many times the planned size is written.
+    GROWTH: (Vec<u64>, u32) => Growth = |subject, (counts, horizon), _| Growth::new(subject.rows(), &counts, horizon);
+    STORAGE: () => Option<Storage> = |subject, (), _| Storage::new(subject.rows());
     /// The `create` statement and the splits file.
     SHELL: () => (String, String) = |subject, (), _| (shell::create(&subject.model), shell::splits_file(&subject.model.regions));
 }

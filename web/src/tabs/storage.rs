@@ -1,0 +1,130 @@
+//! What a row weighs, what the key costs after compression, and the columns that make up a row.
+
+use std::rc::Rc;
+
+use rowkey_core::design::{Choice, Content};
+use rowkey_core::draft::{Edit, Setting};
+use rowkey_core::model::Model;
+use rowkey_core::storage::{Anatomy, CODECS, Change, Footprint, Storage};
+use rowkey_core::words::number;
+use yew::prelude::*;
+
+use crate::browser;
+use crate::kit::chart::{Axis, Chart, Ink, Layer, Marks};
+use crate::kit::{self, Cell, Input, Scale, Table};
+use crate::shared::Shared;
+use crate::state::{Action, App, use_app};
+use crate::words::{plain, storage as say};
+use crate::work::{jobs, use_job};
+
+const COLUMNS: &str = "table.columns";
+
+#[component]
+pub fn StorageTab() -> Html {
+    let app = use_app();
+    let measured = use_job(&jobs::STORAGE, &()).show(&|result, subject| {
+        let Some(storage) = &**result else { return kit::remark(&Storage::absent()) };
+        let (storage, model) = (Shared::new(storage.clone()), &subject.model);
+        let sizing = storage.sizing_fix(model).map(|fix| kit::fix_button(&app, subject, &fix));
+        html! {
+            <>
+                { kit::reported(storage.figures(model)) }
+                { kit::section(say::cell(), Html::default(), kit::chart(cell_chart(&storage.anatomy))) }
+                { kit::section(say::compression(), sizing.unwrap_or_default(), html! {
+                    <><p>{ kit::message(&storage.key_verdict()) }</p>{ encodings(&storage, model) }</>
+                }) }
+                { kit::section(say::what_if(), Html::default(), what_ifs(&storage, model)) }
+                { kit::assumptions(&storage.assumptions(model)) }
+            </>
+        }
+    });
+    html! { <>{ columns(&app) }{ measured }</> }
+}
+
+fn columns(app: &App) -> Html {
+    let count = if let Some(Setting::List(items)) = app.draft.get(COLUMNS) { items.len() } else { 0 };
+    let add = app.dispatcher().reform(move |_| {
+        browser::focus(".cells > li:last-child input[data-path$=name]".to_owned());
+        let column = Setting::table(vec![("name", format!("c{}", count + 1).into()), ("size", Setting::Integer(16))]);
+        Action::Edit(vec![Edit::set(&format!("{COLUMNS}.{count}"), column)])
+    });
+    let body = if count == 0 {
+        kit::note(say::no_columns())
+    } else {
+        html! { <ul class="cells">{ for (0..count).map(|index| column(app, index, count == 1)) }</ul> }
+    };
+    kit::section(say::columns(), kit::button("", say::add_column(), add), body)
+}
+
+fn column(app: &App, index: usize, is_last: bool) -> Html {
+    let path = format!("{COLUMNS}.{index}");
+    let input = |setting: &str, label| Input::new(&format!("{path}.{setting}"), label);
+    let contents = Content::NAMES.iter().zip([say::text(), say::digits(), say::binary()]);
+    let inputs = vec![
+        input("family", say::family()).placeholder(&app.subject.model.design.table.families[0]),
+        input("name", say::qualifier()),
+        input("size", say::value_size()),
+        input("content", say::content())
+            .choices(contents.map(|(&name, label)| (name.to_owned(), label.to_owned())).collect()),
+    ];
+    let remove = app.sends(Action::Edit(vec![Edit::remove(if is_last { COLUMNS } else { &path })]));
+    html! { <li>{ kit::inputs(app, inputs) }{ kit::icon_button("M4 4l8 8m0-8l-8 8", &say::remove_column(index + 1), Some(remove)) }</li> }
+}
+
+/// An average cell, to scale.
+fn cell_chart(anatomy: &Anatomy) -> Chart {
+    let inks = [Ink::Muted, Ink::Part(0), Ink::Part(1), Ink::Part(2), Ink::Part(3), Ink::Text, Ink::Part(4)];
+    let (mut layers, mut labels, mut start) = (Vec::new(), Vec::new(), 0.0);
+    for ((name, bytes), ink) in anatomy.pieces().into_iter().zip(inks) {
+        let (area, name) = ([start, 0.0, start + bytes, 1.0], plain(&name));
+        let legend = format!("{name} {}", number::size(bytes));
+        layers.push(Layer::new(Marks::Bars(Vec::from_iter((bytes > 0.0).then_some(area))), ink, &legend));
+        labels.push((area, name));
+        start += bytes;
+    }
+    layers.push(Layer::new(Marks::Labels(labels), Ink::Paper, ""));
+    Chart {
+        title: say::cell().to_owned(),
+        summary: say::cell_summary(start, anatomy.value / anatomy.total()),
+        file: "cell",
+        height: 34.0,
+        x: Axis::new(0.0, start, Scale::Bytes, ""),
+        y: Axis::new(0.0, 1.0, Scale::Hidden, ""),
+        layers,
+        spots: None,
+    }
+}
+
+/// The whole table under each encoding and codec.
+fn encodings(storage: &Shared<Storage>, model: &Model) -> Html {
+    let (shown, rows) = (storage.clone(), model.rows as f64);
+    let mut table = Table::new(
+        say::compression(),
+        "encodings",
+        &[say::encoding(), say::uncompressed()],
+        storage.grid.len(),
+        Rc::new(move |index| {
+            let (encoding, sizes) = &shown.grid[index];
+            std::iter::once(Cell::Code(encoding.name().to_owned()))
+                .chain(sizes.iter().map(|size| Cell::Bytes(size * rows)))
+                .collect()
+        }),
+    );
+    table.columns.extend(CODECS[1..].iter().map(|codec| say::disk_with(codec.name())));
+    table.view()
+}
+
+fn what_ifs(storage: &Shared<Storage>, model: &Model) -> Html {
+    let (shown, rows) = (storage.clone(), model.rows as f64);
+    let columns = [say::change(), say::raw(), say::cache(), say::memstore(), say::disk(), say::disk_saved()];
+    let row = move |index: usize| {
+        let what_if = index.checked_sub(1).map(|index| &shown.what_ifs[index]);
+        let (changes, footprint) = what_if.map_or((&[][..], shown.footprint), |what_if| (&what_if.0, what_if.1));
+        let Footprint { raw, disk, cache, memstore } = footprint;
+        let mut cells = vec![Cell::Text(plain(&Change::label(changes)))];
+        cells.extend([raw, cache, memstore, disk].map(|size| Cell::Bytes(size * rows)));
+        cells.push(Cell::Share(((1.0 - disk / shown.footprint.disk) * 1e3).round() / 1e3 + 0.0));
+        cells
+    };
+    Table::new(say::what_if(), "what-if", &columns, storage.what_ifs.len() + 1, Rc::new(row)).view()
+}
