@@ -2,7 +2,7 @@
 // own, so no style crosses in either direction and any number of them can share a page.
 {
   const APP = new URL("index.html", /** @type {HTMLScriptElement} */ (document.currentScript).src);
-  const PARAMETERS = ["panel", "theme", "lang", "design"];
+  const PARAMETERS = ["panel", "theme", "lang", "example", "design"];
   /** In pixels: the full app's height, and a panel's until it has told its own. */
   const HEIGHTS = { app: 760, panel: 320 };
 

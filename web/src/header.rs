@@ -5,11 +5,12 @@ use rowkey_core::{Lang, examples};
 use yew::prelude::*;
 
 use crate::kit::{self, Menu};
+use crate::share::ShareButtons;
 use crate::state::{Action, App, Theme};
 use crate::words::frame as say;
 
 /// Each in its own language, so that someone who cannot read the page can still find theirs.
-const LANGUAGES: [(Lang, &str, &str); 3] =
+pub const LANGUAGES: [(Lang, &str, &str); 3] =
     [(Lang::En, "EN", "English"), (Lang::ZhHans, "简", "简体中文"), (Lang::ZhHant, "繁", "繁體中文")];
 
 pub fn header(app: &App) -> Html {
@@ -31,6 +32,7 @@ pub fn header(app: &App) -> Html {
                 { kit::icon_button("M10 3l3 3-3 3m3-3H6.5a3.5 3.5 0 000 7H9", say::redo(), when(app.steps.can_redo(), Action::Redo)) }
             </span>
             <p class="motto">{ say::motto() }</p>
+            <ShareButtons />
             <span class="choices" role="group" aria-label={say::language()}>
                 for (lang, short, name) in LANGUAGES {
                     <button type="button" lang={lang.tag()} title={name} onclick={app.sends(Action::Lang(lang))}

@@ -5,7 +5,7 @@ use web_sys::EventTarget;
 use yew::prelude::*;
 
 use crate::browser::{self, Listener};
-use crate::frame::Frame;
+use crate::share::Addressed;
 use crate::shared::Shared;
 use crate::state::{Action, App, Start, State, Theme};
 use crate::words;
@@ -30,7 +30,7 @@ pub fn Root(Props { start }: &Props) -> Html {
     });
     use_memo((app.lang, app.shown_theme()), |&(lang, theme)| dress(lang.tag(), theme));
     use_memo((), |()| listen(&dispatch));
-    html! { <ContextProvider<App> context={app}><Frame /></ContextProvider<App>> }
+    html! { <ContextProvider<App> context={app}><Addressed /></ContextProvider<App>> }
 }
 
 fn listen(dispatch: &Callback<Action>) -> [Listener; 2] {

@@ -48,6 +48,8 @@ pub struct State {
     /// The design as typed.
     pub draft: Rc<Draft>,
     pub steps: Steps,
+    /// How many designs have been opened. Each gets an entry in the browser's history.
+    pub opened: u32,
     pub sample: Option<Rc<Sample>>,
     /// Why the draft cannot be used, if it cannot.
     pub error: Option<Error>,
@@ -98,6 +100,7 @@ impl State {
         let mut state = State {
             draft: Rc::new(start.draft.clone()),
             steps: Steps::default(),
+            opened: 0,
             sample: None,
             error: None,
             subject: Shared::new(Subject::blank()),
@@ -171,7 +174,10 @@ impl Reducible for State {
         match action {
             Action::Type(edit) => state.change(state.draft.with(std::slice::from_ref(&edit)), Some(edit.path)),
             Action::Edit(edits) => state.change(state.draft.with(&edits), None),
-            Action::Open(draft) => state.change(draft, None),
+            Action::Open(draft) => {
+                state.opened += 1;
+                state.change(draft, None);
+            }
             Action::Undo => {
                 state.steps.undo(&mut state.draft);
                 state.read();

@@ -26,9 +26,6 @@ pub mod quote;
 pub mod draft;
 
 #[doc(hidden)]
-pub mod link;
-
-#[doc(hidden)]
 pub mod finding;
 
 #[doc(hidden)]
@@ -93,6 +90,12 @@ pub mod json;
 
 #[doc(hidden)]
 pub mod examples;
+
+#[doc(hidden)]
+pub mod link;
+
+#[doc(hidden)]
+pub mod review;
 
 #[doc(hidden)]
 pub mod calculator;

@@ -11,9 +11,16 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
 use crate::draft::Draft;
 use crate::error::Error;
+use crate::examples::{self, Example};
 use crate::words::link as say;
 
 const FORMAT: u32 = 1;
+
+/// The design is last, so that a link which is cut off says so and loses nothing silently.
+pub const PARAMETERS: [&str; 4] = ["panel", "theme", "lang", "design"];
+
+/// Stands in for `design`, with the name of one of the examples.
+pub const EXAMPLE: &str = "example";
 
 /// The longest `design` parameter. Firefox refuses an address of twice this.
 pub const MAX_PACKED: usize = 500_000;
@@ -83,19 +90,36 @@ pub fn parameter<'a>(address: &'a str, name: &str) -> Option<&'a str> {
     pairs.find_map(|pair| pair.trim_start_matches("amp;").strip_prefix(name)?.strip_prefix('='))
 }
 
-/// The address `app` with a new fragment, of those parameters that have a value.
-pub fn address(app: &str, parameters: &[(&str, &str)]) -> String {
-    let mut address = app.split('#').next().unwrap_or(app).trim().to_owned();
-    let given = parameters.iter().filter(|(_, value)| !value.is_empty());
+/// An address without its fragment, and without our parameters in its query.
+pub fn app_address(address: &str) -> String {
+    let address = address.split('#').next().unwrap_or(address).trim();
+    let (path, query) = address.split_once('?').unwrap_or((address, ""));
+    let is_ours = |name: &str| name.is_empty() || name == EXAMPLE || PARAMETERS.contains(&name);
+    let is_theirs = |pair: &&str| !is_ours(pair.split('=').next().unwrap_or(pair));
+    query.split('&').filter(is_theirs).fold(path.to_owned(), |kept, pair| {
+        let joint = if kept.len() == path.len() { "?" } else { "&" };
+        kept + joint + pair
+    })
+}
+
+/// The address of the app at `app`, with a value for each of [`PARAMETERS`]. Empty ones are left out.
+pub fn address(app: &str, values: [&str; 4]) -> String {
+    let mut address = app_address(app);
+    let given = PARAMETERS.into_iter().zip(values).filter(|(_, value)| !value.is_empty());
     for (index, (name, value)) in given.enumerate() {
         address.extend([if index == 0 { "#" } else { "&" }, name, "=", value]);
     }
     address
 }
 
+/// The draft that the `example` parameter names.
+pub fn example(id: &str) -> Result<Draft, Error> {
+    examples::find(id).map(Example::draft).ok_or_else(|| say::unknown_example(id).into())
+}
+
 /// The link that opens a draft in the app at the address `app`.
 pub fn to(app: &str, draft: &Draft) -> Result<String, Error> {
-    Ok(address(app, &[("design", &pack(draft)?)]))
+    Ok(address(app, ["", "", "", &pack(draft)?]))
 }
 
 /// The draft in what someone pasted: a link, or else TOML.

@@ -38,7 +38,7 @@ fn whatever_was_typed_survives_in_a_link_that_ends_in_a_letter_or_digit() {
     for seed in 0..1_000usize {
         let typed: String = (1..=seed % 7).map(|n| pieces[(seed * n * n + seed / 15) % pieces.len()]).collect();
         let draft = calls().with(&[Edit::set("key", typed.as_str()), Edit::set("table.data", Setting::typed(&typed))]);
-        let address = link::to("https://example.org/lab/?x=1#old", &draft).unwrap();
+        let address = link::to("https://example.org/lab/?panel=size&x=1#old", &draft).unwrap();
         assert!(address.starts_with("https://example.org/lab/?x=1#design=1."));
         assert!(address.ends_with(|last: char| last.is_ascii_alphanumeric()), "{address}");
         assert_eq!(link::open(&address).unwrap(), draft, "{typed:?}");

@@ -1,0 +1,113 @@
+//! The Share dialog, and the header's buttons that open it.
+
+use rowkey_core::{Error, link, review};
+use yew::prelude::*;
+
+use super::address;
+use super::embed::Embed;
+use super::file::Files;
+use crate::kit::{self, Dialog};
+use crate::state::{App, use_app};
+use crate::words::share as say;
+use crate::work::count::Stage;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Link,
+    Embed,
+    Review,
+    File,
+}
+
+const WAYS: [Way; 4] = [Way::Link, Way::Embed, Way::Review, Way::File];
+
+#[component]
+pub fn ShareButtons() -> Html {
+    let app = use_app();
+    let way = use_state(|| None);
+    let site = use_state(address::here);
+    let (set_way, set_site) = (way.setter(), site.setter());
+    let show = Callback::from(move |way| set_way.set(way));
+    let opens = |way| show.reform(move |_| Some(way));
+
+    let dialog = way.map(|way| {
+        let (close, move_site) = (show.reform(|()| None), Callback::from(move |text| set_site.set(text)));
+        let linked = |body| html! { <>{ fitted_warning(&app) }{ body }{ site_box(&site, move_site) }</> };
+        let labels = [say::link(), say::embed(), say::review(), say::file()];
+        let body = match way {
+            Way::Link => linked(link_pane(&app, &site)),
+            Way::Embed => linked(html! { <Embed site={(*site).clone()} /> }),
+            Way::Review => linked(review_pane(&app, &site)),
+            Way::File => html! { <Files done={close.clone()} /> },
+        };
+        html! {
+            <Dialog title={say::title()} onclose={close}>
+                <div class="share">
+                    { kit::choices(say::title(), &labels, way as usize, show.reform(|index: usize| Some(WAYS[index]))) }
+                    { body }
+                </div>
+            </Dialog>
+        }
+    });
+    html! {
+        <>
+            { kit::button("files", say::open_or_save(), opens(Way::File)) }
+            { kit::button("primary", say::share(), opens(Way::Link)) }
+            { dialog }
+        </>
+    }
+}
+
+fn link_pane(app: &App, site: &str) -> Html {
+    match link::to(site, &app.draft) {
+        Err(error) => refusal(&error),
+        Ok(link) => html! {
+            <>
+                { length_warning(&link) }
+                { kit::code_block(say::link(), "", link) }
+                { kit::note(say::link_note()) }
+            </>
+        },
+    }
+}
+
+fn review_pane(app: &App, site: &str) -> Html {
+    if app.error.is_some() {
+        return warning(say::mend_first());
+    }
+    let outcome = app.outcome.as_ref().filter(|_| app.stage() == Some(Stage::Complete));
+    let review = outcome.map(|outcome| {
+        let markdown = review::markdown(&outcome.subject.model, &outcome.report, site, app.lang);
+        html! { <>{ kit::code_block("Markdown", "rowkey-review.md", markdown) }{ kit::note(say::review_note()) }</> }
+    });
+    kit::awaited(review, outcome.is_none() && !app.crashed)
+}
+
+/// Where links point. A copy on a disk or a developer's server must be told where readers find the app.
+fn site_box(site: &str, typed: Callback<String>) -> Html {
+    let local = ["http://127.0.0.1", "http://localhost"].iter().any(|start| site.starts_with(start));
+    html! {
+        <>
+            <label class="input"><span>{ say::site() }</span>{ kit::text_box(say::site(), site, "https://", typed) }</label>
+            if local || !site.starts_with("http") {
+                { kit::note(say::local_site()) }
+            }
+        </>
+    }
+}
+
+fn fitted_warning(app: &App) -> Option<Html> {
+    link::has_fitted_keys(&app.draft).then(|| warning(say::fitted()))
+}
+
+pub fn length_warning(link: &str) -> Option<Html> {
+    (link.len() > link::SAFE_LENGTH).then(|| warning(&say::long_link(link.len())))
+}
+
+pub fn refusal(error: &Error) -> Html {
+    html! { <p class="notice" role="alert">{ kit::message(&error.details().message) }</p> }
+}
+
+fn warning(text: &str) -> Html {
+    html! { <p class="notice" role="alert">{ text }</p> }
+}

@@ -1,0 +1,107 @@
+//! Saving the design as TOML, and opening one from a file or a paste.
+
+use js_sys::Uint8Array;
+use rowkey_core::design::{self, Design};
+use rowkey_core::draft::{Draft, MAX_DESIGN_BYTES};
+use rowkey_core::{Error, link};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use crate::state::{Action, use_app};
+use crate::words::{self, share as say};
+use crate::{browser, kit};
+
+/// A longer text is not put into the box, which would take seconds to lay it out.
+const SHOWN_BYTES: usize = 200_000;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    /// Called once a design is open.
+    pub done: Callback<()>,
+}
+
+/// What was typed or read, why it is not open yet, and its draft if it got as far as that.
+#[derive(Default)]
+struct Offered {
+    text: String,
+    problem: Option<String>,
+    draft: Option<Draft>,
+}
+
+#[component]
+pub fn Files(Props { done }: &Props) -> Html {
+    let app = use_app();
+    let offered = use_state(Offered::default);
+    let (dispatch, done, setter) = (app.dispatcher().clone(), done.clone(), offered.setter());
+    let open = Callback::from(move |draft| {
+        dispatch.emit(Action::Open(draft));
+        done.emit(());
+    });
+    let (opener, typist) = (open.clone(), offered.setter());
+    let offer = Callback::from(move |text: Result<String, String>| match text.map(check) {
+        Ok(Offered { problem: None, draft: Some(draft), .. }) => opener.emit(draft),
+        Ok(refused) => setter.set(refused),
+        Err(problem) => setter.set(Offered { problem: Some(problem), ..Offered::default() }),
+    });
+    let oninput = move |event: InputEvent| typist.set(Offered { text: browser::value(&event), ..Offered::default() });
+    let (text, reader) = (offered.text.clone(), offer.clone());
+    html! {
+        <>
+            { kit::code_block(say::save(), &file_name(&app.draft), app.draft.to_toml()) }
+            <label class="input">
+                <span>{ say::open_file() }</span>
+                <input type="file" onchange={move |event: Event| read_file(&event, reader.clone())} />
+            </label>
+            <textarea rows="5" spellcheck="false" aria-label={say::paste()} placeholder={say::paste()}
+                value={text.clone()} {oninput} />
+            if let Some(problem) = &offered.problem {
+                <p class="notice" role="alert">{ problem }</p>
+            }
+            <div>
+                if let Some(draft) = offered.draft.clone() {
+                    { kit::button("", say::open_anyway(), open.reform(move |_| draft.clone())) }
+                } else if !text.trim().is_empty() {
+                    { kit::button("primary", say::open(), offer.reform(move |_| Ok(text.clone()))) }
+                }
+            </div>
+        </>
+    }
+}
+
+/// A design with a wrong setting is held back once, since only here can the error name its line.
+fn check(text: String) -> Offered {
+    let draft = link::open(&text);
+    let error = match &draft {
+        Ok(draft) => Design::read(draft).err().map(|error| design::locate(error, &text)),
+        Err(error) => Some(error.clone()),
+    };
+    let text = if text.len() <= SHOWN_BYTES { text } else { String::new() };
+    Offered { text, problem: error.as_ref().map(described), draft: draft.ok() }
+}
+
+fn described(error: &Error) -> String {
+    error.describe(words::lang())
+}
+
+fn read_file(event: &Event, done: Callback<Result<String, String>>) {
+    let Some(input) = browser::target(event).map(JsCast::unchecked_into::<HtmlInputElement>) else { return };
+    let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
+    // Otherwise choosing the same file again, once mended, would be no change.
+    input.set_value("");
+    if file.size() > MAX_DESIGN_BYTES as f64 {
+        return done.emit(Err(say::file_too_large(MAX_DESIGN_BYTES)));
+    }
+    let decode = |buffer| String::from_utf8(Uint8Array::new(&buffer).to_vec());
+    let finish = move |buffer: Option<_>| {
+        let text = buffer.ok_or_else(|| say::unreadable().to_owned());
+        done.emit(text.and_then(|buffer| decode(buffer).map_err(|_| say::unreadable().to_owned())));
+    };
+    browser::then(file.array_buffer().unchecked_into(), Box::new(finish));
+}
+
+fn file_name(draft: &Draft) -> String {
+    let table = draft.text("table.name");
+    let name: String = table.chars().take(80).map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect();
+    format!("{}.toml", if name.is_empty() { "design" } else { &name })
+}
