@@ -43,6 +43,8 @@ enum Command {
     Key(commands::key::Arguments),
     /// Report where the rows land and what is wrong
     Check(commands::check::Arguments),
+    /// Print a statement that creates the table, or code that builds its keys
+    Export(commands::export::Arguments),
 }
 
 fn language(tag: &str) -> Result<Lang, &'static str> {
@@ -57,6 +59,7 @@ fn main() -> ExitCode {
         Command::Splits(arguments) => commands::splits::run(&arguments, &output),
         Command::Key(arguments) => commands::key::run(&arguments, &output),
         Command::Check(arguments) => commands::check::run(&arguments, &output),
+        Command::Export(arguments) => commands::export::run(&arguments, &output),
     };
     result.unwrap_or_else(|failure| {
         failure.report(&output);

@@ -30,6 +30,10 @@ pub const ALL: &[Example] = &[
     example!("create", say::create),
     example!("manual-splits", say::manual_splits),
     example!("letters", say::letters),
+    example!("time-series", say::time_series),
+    example!("uuid", say::uuid),
+    example!("phoenix", say::phoenix),
+    example!("opentsdb", say::opentsdb),
 ];
 
 pub fn find(id: &str) -> Option<&'static Example> {

@@ -1,6 +1,7 @@
 //! A file for each command: its arguments, and `run`.
 
 pub mod check;
+pub mod export;
 pub mod key;
 pub mod size;
 pub mod splits;

@@ -2,8 +2,10 @@
 //! so they are written out here and never derived from the core's own types.
 
 mod common;
+mod export;
 mod future;
 mod report;
 
 pub use common::{error, finding, findings, setting};
+pub use export::export;
 pub use report::{key, report, sizing, splits};

@@ -10,6 +10,8 @@ mod functions;
 mod language;
 mod numbers;
 mod patterns;
+pub mod phoenix;
+pub(crate) mod pieces;
 mod reach;
 mod retained;
 
@@ -90,8 +92,11 @@ fn concatenate<'a>(languages: impl Iterator<Item = &'a Language>) -> Language {
     languages.fold(Language::literal(b""), |all, next| all.then(next))
 }
 
-/// One region for each value of the key's leading part.
+/// One region for each value of the key's leading part. A salted Phoenix key is split as Phoenix splits it.
 pub fn bucket_regions(key: &Key) -> Result<Regions, Error> {
+    if let Some(salted) = phoenix::PrimaryKey::of(key).ok().filter(|primary| primary.buckets > 0) {
+        return Regions::new(&salted.salt_splits());
+    }
     let fields: Vec<Facts> = key.fields.iter().map(Facts::declared).collect();
     let parts: Vec<Language> = key.parts.iter().map(|part| Facts::usual(part, &fields).joined()).collect();
     let salt = parts.iter().position(|part| !part.is_constant()).ok_or_else(say::no_salt)?;
