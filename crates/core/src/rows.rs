@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use crate::bytes::Packed;
 use crate::error::Error;
-use crate::fields::{Batch, Generator, Shuffle};
+use crate::fields::{Batch, Generator};
 use crate::key::Builder;
 use crate::model::Model;
-use crate::random::mix;
+use crate::random::{Shuffle, mix};
 use crate::sample::{Audit, Sample, SampleRows};
 
 /// By default, balance is counted on this many generated rows a region, within these bounds.
@@ -117,6 +117,11 @@ impl<'a> Rows<'a> {
             Builder::new(key).build(&drawn.batch, &drawn.numbers, &mut drawn.keys);
         }
         drawn
+    }
+
+    /// What makes the rows, if they are generated.
+    pub(crate) fn generator(&self) -> Option<&Generator> {
+        if let Source::Generated(generator) = &self.source { Some(generator) } else { None }
     }
 
     /// The sample's keys, if it is a sample of whole keys.

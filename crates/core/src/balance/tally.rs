@@ -2,16 +2,18 @@
 
 use std::ops::Range;
 
+use rowkey_kernel::locate::Locator;
 use serde::{Deserialize, Serialize};
 
 use crate::bytes::Packed;
-use crate::fields::Batch;
-use crate::key::Builder;
+use crate::fields::{Batch, Extent};
+use crate::key::{Builder, Key};
 use crate::model::Model;
 use crate::rows::Rows;
 use crate::sample::Audit;
 use crate::words::Message;
 
+/// Enough to make a batch's set-up cheap, and few enough for its buffers to stay in the fastest caches.
 const BATCH_ROWS: u64 = 1024;
 
 /// Counts of rows. Tallies of different rows merge, in any order, to the same result.
@@ -32,10 +34,18 @@ impl Tally {
     pub fn of(rows: &Rows, places: Range<u64>) -> Tally {
         let mut tallier = Tallier::new(rows.model);
         let (mut numbers, mut batch) = (Vec::new(), Batch::default());
+        let generated = rows.generator().zip(rows.model.key.as_ref()).map(|(generator, key)| {
+            let extents: Vec<Extent> = key.fields.iter().map(Extent::generated).collect();
+            let parts = key.deciding_parts(tallier.longest_split, &extents);
+            (generator, parts, key.parts[..parts].iter().flat_map(|part| part.fields()).collect::<Vec<_>>())
+        });
         for start in (places.start..places.end.min(rows.len())).step_by(BATCH_ROWS as usize) {
             rows.shuffled(start..places.end.min(start + BATCH_ROWS), &mut numbers);
             if let Some(keys) = rows.whole_keys() {
-                numbers.iter().for_each(|&number| tallier.key(keys.get(number as usize)));
+                tallier.keys(&numbers.iter().map(|&number| keys.get(number as usize)).collect());
+            } else if let Some((generator, parts, fields)) = &generated {
+                generator.fill_fields(&numbers, &|field| fields.contains(&field), &mut batch);
+                tallier.leading_parts(*parts, &batch, &numbers);
             } else {
                 rows.fill(&numbers, &mut batch);
                 tallier.batch(&batch, &numbers);
@@ -65,38 +75,48 @@ impl Tally {
     }
 }
 
-/// Builds a [`Tally`] from batches, in memory that does not grow with the rows.
+/// Builds a [`Tally`] from batches, in memory that does not grow with the rows. Of each key it builds
+/// only the parts that can decide the region or fail.
 pub struct Tallier<'a> {
-    model: &'a Model,
-    builder: Option<Builder>,
+    key: Option<(&'a Key, Builder)>,
+    locator: Locator<'a>,
+    /// No byte of a key after this many can change its region.
+    longest_split: usize,
     keys: Packed,
     tally: Tally,
 }
 
 impl<'a> Tallier<'a> {
     pub fn new(model: &'a Model) -> Tallier<'a> {
-        let tally = Tally { rows: vec![0; model.regions.count()], ..Tally::default() };
-        Tallier { model, builder: model.key.as_ref().map(Builder::new), keys: Packed::default(), tally }
+        let splits = model.regions.splits().strings();
+        Tallier {
+            key: model.key.as_ref().map(|key| (key, Builder::new(key))),
+            locator: Locator::new(splits),
+            longest_split: rowkey_kernel::strings::lengths(splits).1,
+            keys: Packed::default(),
+            tally: Tally { rows: vec![0; model.regions.count()], ..Tally::default() },
+        }
     }
 
     /// Counts rows given by their fields. `numbers` are the rows' own, which salts and reports use.
     pub fn batch(&mut self, batch: &Batch, numbers: &[u64]) {
-        let Some(builder) = &mut self.builder else { return };
-        for (index, cause) in builder.build(batch, numbers, &mut self.keys) {
+        let Some((key, _)) = self.key else { return };
+        let extents: Vec<Extent> = batch.columns.iter().map(Extent::measured).collect();
+        self.leading_parts(key.deciding_parts(self.longest_split, &extents), batch, numbers);
+    }
+
+    fn leading_parts(&mut self, parts: usize, batch: &Batch, numbers: &[u64]) {
+        let Some((_, builder)) = &mut self.key else { return };
+        for (index, cause) in builder.build_leading(parts, batch, numbers, &mut self.keys) {
             self.tally.failed += 1;
             self.tally.note_failure(numbers[*index], &|| cause.message());
         }
-        for key in self.keys.iter().filter(|key| !key.is_empty()) {
-            self.tally.rows[self.model.regions.locate(key)] += 1;
-        }
+        self.locator.count(self.keys.strings(), &mut self.tally.rows);
     }
 
-    pub fn key(&mut self, key: &[u8]) {
-        self.tally.rows[self.model.regions.locate(key)] += 1;
-    }
-
+    /// Counts whole keys. An empty one is no key, and is left out.
     pub fn keys(&mut self, keys: &Packed) {
-        keys.iter().for_each(|key| self.key(key));
+        self.locator.count(keys.strings(), &mut self.tally.rows);
     }
 
     pub fn finish(self) -> Tally {

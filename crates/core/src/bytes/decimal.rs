@@ -2,6 +2,10 @@
 
 /// Appends `number` as Java's `%0Nd` prints it: zeros fill it to `width`, of which a minus sign takes one.
 pub fn push_decimal(out: &mut Vec<u8>, number: i64, width: usize) {
+    // Most of a date is pairs of digits.
+    if width == 2 && (0..100).contains(&number) {
+        return out.extend([b'0' + number as u8 / 10, b'0' + number as u8 % 10]);
+    }
     let mut rest = number.unsigned_abs();
     if number < 0 {
         out.push(b'-');

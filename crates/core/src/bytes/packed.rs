@@ -1,5 +1,6 @@
 //! Byte strings laid end to end.
 
+use rowkey_kernel::{Output, Strings};
 use serde::{Deserialize, Serialize};
 
 /// A list of byte strings in one reusable buffer, of up to 4 GB in all.
@@ -53,12 +54,20 @@ impl Packed {
         result
     }
 
-    /// Makes the list `count` strings of one width, and gives their bytes to be overwritten.
-    pub fn overwrite(&mut self, count: usize, width: usize) -> &mut [u8] {
-        self.data.resize(count * width, 0);
-        self.ends.clear();
-        self.ends.extend((1..count as u32 + 1).map(|index| index * width as u32));
-        &mut self.data
+    /// The list as the kernel's loops read it.
+    pub(crate) fn strings(&self) -> Strings<'_> {
+        Strings { data: &self.data, ends: &self.ends }
+    }
+
+    /// The list as the kernel's loops replace it.
+    pub(crate) fn output(&mut self) -> Output<'_> {
+        Output { data: &mut self.data, ends: &mut self.ends }
+    }
+
+    /// Makes the list a copy of another, in the memory that it has.
+    pub(crate) fn copy_from(&mut self, other: &Packed) {
+        self.data.clone_from(&other.data);
+        self.ends.clone_from(&other.ends);
     }
 
     /// Empties the list and keeps its memory.

@@ -3,17 +3,15 @@
 
 use std::collections::BTreeMap;
 
-use super::odds::below;
+use rowkey_kernel::spell::MAX_NUMBERED;
+
 use super::pattern::PatternNode;
-use crate::random::draw;
+use crate::random::{below, draw};
 
 /// Steps of construction after which a pattern is refused: some tens of milliseconds.
 const MAX_WORK: usize = 2_000_000;
 const MAX_STATES: usize = 20_000;
 const SURROGATES: std::ops::Range<u32> = 0xD800..0xE000;
-
-/// Texts are numbered while there are at most this many. Beyond it they are drawn piece by piece.
-pub(super) const MAX_NUMBERED: u64 = 1 << 62;
 
 /// State 0 is the start.
 #[derive(Debug)]

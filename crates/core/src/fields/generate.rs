@@ -1,12 +1,17 @@
 //! Rows made from what the user declared. A value is a pure function of the seed, the field, the row's
 //! number and the number of rows, so work can be divided, and one field never moves another.
 
-use super::odds::{Odds, Picker, Shuffle, below, expected_distinct};
+use std::sync::Arc;
+
+use rowkey_kernel::random::draw_all;
+use rowkey_kernel::spell::{self, Speller};
+
+use super::automaton::Automaton;
+use super::odds::{Odds, Picker, expected_distinct};
 use super::pattern::Pattern;
-use super::spell::{Speller, spell_uuids};
 use super::{Batch, Column, Field, FieldKind, Value};
 use crate::bytes::Packed;
-use crate::random::{draw, mix};
+use crate::random::{Shuffle, below, draw, mix};
 
 /// What is generated for a text field that declares no pattern.
 pub const DEFAULT_PATTERN: &str = "[0-9a-z]{12}";
@@ -21,13 +26,20 @@ pub struct Generator {
 }
 
 enum Source {
-    Text { ranks: Option<Picker>, shuffle: Option<Shuffle>, speller: Speller },
+    Text { ranks: Option<Picker>, shuffle: Option<Shuffle>, matches: Matches },
     Integer { min: i64, ranks: Picker },
     TextChoice { values: Packed, ranks: Picker },
     NumberChoice { values: Vec<i64>, ranks: Picker },
     Uuid,
     Sequence { from: i64, step: i64 },
     Time(Timeline),
+}
+
+/// Writes a pattern's matches.
+enum Matches {
+    /// Most patterns are a row of independent bytes, which is far quicker to spell.
+    Fixed(Speller),
+    General(Arc<Automaton>),
 }
 
 impl Generator {
@@ -50,8 +62,7 @@ impl Generator {
         let mut bits = Vec::with_capacity(rows.len());
         for (index, ((seed, source), column)) in self.sources.iter().zip(&mut batch.columns).enumerate() {
             if wanted(index) {
-                bits.clear();
-                bits.extend(rows.iter().map(|&row| draw(*seed, row)));
+                draw_all(*seed, rows, &mut bits);
                 source.fill(rows, &mut bits, column);
             }
         }
@@ -69,14 +80,14 @@ impl Source {
         let ranks = || field.odds().unwrap_or_else(|| Odds::zipf(1, 0.0)).picker();
         match &field.kind {
             FieldKind::Text { pattern, distinct, skew } => {
-                let matches = generated(pattern).generated;
-                let scattered = |&count: &u64| *skew > 0.0 || distinct.is_some_and(|distinct| distinct < count);
-                let shuffle = matches.numbered().filter(scattered).map(|count| Shuffle::new(count, seed));
-                let speller = Speller::new(&matches);
-                // Matches too many to number are named by seeds, of which 2^64 - 1 can be reached.
-                let shuffle = shuffle.or_else(|| matches.numbered().is_none().then(|| Shuffle::new(u64::MAX, seed)));
-                let ranks = field.odds().map(Odds::picker);
-                Source::Text { shuffle: shuffle.filter(|_| ranks.is_some()), ranks, speller }
+                let automaton = generated(pattern).generated;
+                // Matches too many to number are named by seeds.
+                let count = automaton.numbered().unwrap_or(u64::MAX);
+                let is_scattered = *skew > 0.0 || distinct.is_some_and(|distinct| distinct < count);
+                let shuffle = is_scattered.then(|| Shuffle::new(count, seed));
+                let fixed = automaton.positions().map(|positions| Matches::Fixed(Speller::new(&positions)));
+                let matches = fixed.unwrap_or(Matches::General(automaton));
+                Source::Text { ranks: field.odds().map(Odds::picker), shuffle, matches }
             }
             FieldKind::Integer { min, max, .. } => Source::Integer { min: bounds(*min, *max).0, ranks: ranks() },
             FieldKind::Choice { values, .. } if field.ty().is_number() => {
@@ -95,10 +106,17 @@ impl Source {
     /// `bits` holds random bits for each row.
     fn fill(&self, rows: &[u64], bits: &mut [u64], column: &mut Column) {
         match self {
-            Source::Text { ranks, shuffle, speller } => {
+            Source::Text { ranks, shuffle, matches } => {
                 ranks.iter().for_each(|ranks| ranks.pick(bits));
                 shuffle.iter().for_each(|shuffle| shuffle.apply(bits));
-                speller.spell(bits, column.texts_mut());
+                let texts = column.texts_mut();
+                match matches {
+                    Matches::Fixed(speller) => speller.spell(bits, texts.output()),
+                    Matches::General(automaton) => {
+                        texts.clear();
+                        bits.iter().for_each(|&id| texts.push_with(|text| automaton.write(id, text)));
+                    }
+                }
             }
             Source::Integer { min, ranks } => {
                 ranks.pick(bits);
@@ -115,7 +133,7 @@ impl Source {
                 ranks.pick(bits);
                 column.emptied_numbers().extend(bits.iter().map(|&rank| values[rank as usize]));
             }
-            Source::Uuid => spell_uuids(bits, column.texts_mut()),
+            Source::Uuid => spell::uuids(bits, column.texts_mut().output()),
             Source::Sequence { from, step } => {
                 let value = |&row: &u64| from.wrapping_add(step.wrapping_mul(row as i64));
                 column.emptied_numbers().extend(rows.iter().map(value));
@@ -151,7 +169,7 @@ impl Timeline {
     }
 }
 
-fn generated(pattern: &Option<Pattern>) -> Pattern {
+pub(super) fn generated(pattern: &Option<Pattern>) -> Pattern {
     pattern.clone().unwrap_or_else(|| Pattern::parse(DEFAULT_PATTERN).expect("the default pattern is valid"))
 }
 

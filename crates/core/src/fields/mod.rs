@@ -1,16 +1,16 @@
 //! The fields that a key is made of: what the user declared of them, and their values.
 
 mod automaton;
+mod extent;
 mod generate;
 mod odds;
 mod pattern;
 mod read;
-mod spell;
 
 use serde::{Deserialize, Serialize};
 
+pub use extent::Extent;
 pub use generate::{DEFAULT_PATTERN, Generator};
-pub(crate) use odds::Shuffle;
 pub use pattern::{Pattern, PatternNode};
 pub use read::read_integer;
 

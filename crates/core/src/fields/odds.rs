@@ -1,16 +1,7 @@
 //! How likely each of a field's values is, and drawing one. `libm` stands in for the platform's
 //! floating-point functions, whose last bits differ between the page and the command line.
 
-use crate::random::{draw, mix};
-
-/// Uniform in `0..bound` from random bits: the high half of their product. WebAssembly has no wide
-/// multiplication, and `u128` would call a library function.
-#[inline]
-pub(super) fn below(bits: u64, bound: u64) -> u64 {
-    let (a, b, c, d) = (bits >> 32, bits & 0xFFFF_FFFF, bound >> 32, bound & 0xFFFF_FFFF);
-    let middle = a * d + ((b * d) >> 32);
-    a * c + (middle >> 32) + ((b * c + (middle & 0xFFFF_FFFF)) >> 32)
-}
+use rowkey_kernel::random::{below, below_all, mix};
 
 /// `size` neighbouring ranks that are equally likely, and have `share` of all rows between them.
 #[derive(Clone, Copy)]
@@ -99,7 +90,7 @@ impl Picker {
     /// Turns random bits into ranks.
     pub fn pick(&self, bits: &mut [u64]) {
         if let [band] = self.bands[..] {
-            return bits.iter_mut().for_each(|bits| *bits = below(*bits, band.size));
+            return below_all(bits, band.size);
         }
         let count = self.slots.len() as u64;
         for bits in bits {
@@ -108,39 +99,5 @@ impl Picker {
             let band = self.bands[if bits.wrapping_mul(count) < threshold { slot } else { other }];
             *bits = band.first + below(mix(*bits), band.size);
         }
-    }
-}
-
-/// A seeded one-to-one map of `0..count` onto itself, so that n ranks name exactly n scattered values.
-pub(crate) struct Shuffle {
-    count: u64,
-    mask: u64,
-    shift: u32,
-    keys: [u64; 3],
-}
-
-impl Shuffle {
-    pub fn new(count: u64, seed: u64) -> Shuffle {
-        let bits = (u64::BITS - (count - 1).leading_zeros()).max(1);
-        let keys = [0, 1, 2].map(|round| draw(!seed, round));
-        Shuffle { count, mask: u64::MAX >> (64 - bits), shift: bits.div_ceil(2), keys }
-    }
-
-    /// Scrambles within the next power of two until the number is in range again (cycle walking).
-    pub fn apply(&self, numbers: &mut [u64]) {
-        for number in numbers {
-            *number = self.scramble(*number);
-            while *number >= self.count {
-                *number = self.scramble(*number);
-            }
-        }
-    }
-
-    #[inline]
-    fn scramble(&self, number: u64) -> u64 {
-        self.keys.iter().fold(number, |number, key| {
-            let product = number.wrapping_add(*key).wrapping_mul(0x9E37_79B9_7F4A_7C15) & self.mask;
-            product ^ product >> self.shift
-        })
     }
 }

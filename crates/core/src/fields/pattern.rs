@@ -19,7 +19,7 @@ const MAX_SOURCE_LENGTH: usize = 10_000;
 const MAX_COUNT: u32 = 4096;
 const MAX_DEPTH: usize = 32;
 /// How far generated values repeat beyond the least that `*`, `+` or `{n,}` allows.
-const OPEN_REPEATS: u32 = 8;
+pub(super) const OPEN_REPEATS: u32 = 8;
 
 type Ranges = Vec<(char, char)>;
 

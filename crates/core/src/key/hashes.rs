@@ -1,10 +1,7 @@
 //! The 32-bit hashes of Java, Spark and HBase. They are written out because each departs from the
 //! published algorithm that libraries follow, mostly by reading bytes as signed.
 
-/// `h = 31 * h + byte` over signed bytes: `Arrays.hashCode` from 1, and Hive's hash of text from 0.
-pub fn poly31(start: i32, bytes: &[u8]) -> i32 {
-    bytes.iter().fold(start, |hash, &byte| hash.wrapping_mul(31).wrapping_add((byte as i8).into()))
-}
+pub use rowkey_kernel::strings::poly31;
 
 /// `String.hashCode` of UTF-8 text.
 pub(super) fn java_string(text: &[u8]) -> i32 {

@@ -57,6 +57,17 @@ impl DatePattern {
         }
     }
 
+    /// No time prints in fewer bytes.
+    pub(crate) fn least_length(&self) -> usize {
+        let length = |item: &DateItem| match *item {
+            DateItem::Literal(ref text) => text.len(),
+            DateItem::Letter { letter: 'M', count } => count.min(3),
+            DateItem::Letter { letter: 'E' | 'a' | 'X' | 'Z', .. } => 1,
+            DateItem::Letter { count, .. } => count,
+        };
+        self.items.iter().map(length).sum()
+    }
+
     pub fn format(&self, millis: i64, zone: &Zone) -> String {
         let mut out = Vec::new();
         self.write(millis, zone, &mut out);

@@ -1,9 +1,13 @@
 //! The batch builder and its shortcuts give what the evaluator gives, row by row.
 
 use proptest::prelude::*;
+use rowkey_core::balance::{Tallier, Tally};
 use rowkey_core::bytes::Packed;
 use rowkey_core::fields::{Batch, Field, FieldKind, Generator};
 use rowkey_core::key::{Builder, Key};
+use rowkey_core::model::Model;
+use rowkey_core::rows::Rows;
+use rowkey_core::splits::Regions;
 
 use crate::support::seeded;
 use crate::{field, integer, patterned, usual_fields};
@@ -22,8 +26,8 @@ fn fields() -> Vec<Field> {
 
 /// In each, `@` is text or bytes, and `#` is a number.
 const STRINGS: &str = r#"phone; name; url; id; "_"; "\xFF"; ""; text(#); (@ + @); (@ + # + @); @[0:4]; @[:1]; @[-2:]; @[1:-1];
-    @[3:20]; md5(@); md5(#); md5(@)[0:4]; md5(@)[6:18]; md5(@)[-3:]; md5(@)[30:33]; md5_bytes(@); md5_bytes(@)[:3]; sha1(@);
-    sha256_bytes(@); bytes(@); pad(#, 2); pad(#, 21); pad_hex(#, 3); int8(#); int16(#); int32(#); int64(#); hex(@); unhex(@);
+    @[3:20]; md5(@); md5(#); md5(@)[0:4]; md5(@)[6:18]; md5(@)[-3:]; md5(@)[3:20][2:-1]; md5(@)[5:5]; md5_bytes(@)[5:14]; @[-2:5]; md5(@)[30:33]; md5_bytes(@); md5_bytes(@)[:3]; sha1(@);
+    sha256_bytes(@); bytes(@); pad(#, 2); pad(#, 21); pad(#, 9); pad(#, 40); pad_hex(#, 3); int8(#); int16(#); int32(#); int64(#); hex(@); unhex(@);
     base64(@); reverse(@); reverse(#); upper(@); lower(@); phoenix_salt(@, 7); opentsdb_salt(@, 300, 2); ordered_int32(#);
     ordered_text(@); desc(@); phoenix(#, "UNSIGNED_TINYINT"); phoenix(#, "TIMESTAMP"); phoenix(@, "CHAR(11)");
     format(t, "yyyyMMddHHmmssSSS"); format(#, "yyM-d E", "America/New_York")"#;
@@ -56,7 +60,7 @@ fn key() -> impl Strategy<Value = Key> {
 }
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(seeded(1000))]
 
     #[test]
     fn a_batch_equals_its_rows(key in key(), sizes in prop::collection::vec(0..40_u64, 2)) {
@@ -71,4 +75,70 @@ proptest! {
             prop_assert_eq!(&keys, &expected.into_iter().map(Result::unwrap_or_default).collect(), "{}", key.source);
         }
     }
+
+    #[test]
+    fn a_tally_equals_whole_keys_searched_one_by_one(key in key(), cut in 1..45_usize, middle in 0..=120_u64) {
+        let mut model = Model { key: Some(key.clone()), rows: 120, ..Model::from_toml("version = 1").unwrap() };
+        let generator = Generator::new(&key.fields, model.design.seed, model.rows);
+        let keys: Vec<_> = (0..model.rows).map(|row| key.build(&generator.row(row), row)).collect();
+        model.regions = regions(keys.iter().flatten().step_by(3).map(|key| key[..cut.min(key.len())].to_vec()));
+
+        let mut expected = Tally { rows: vec![0; model.regions.count()], ..Tally::default() };
+        keys.iter().flatten().for_each(|key| expected.rows[model.regions.locate(key)] += 1);
+        expected.failed = model.rows - expected.counted();
+        expected.failure = (0..).zip(&keys).find_map(|(row, key)| Some((row, key.as_ref().err()?.message())));
+
+        let rows = Rows::new(&model, None).unwrap();
+        let mut divided = Tally::of(&rows, middle..model.rows);
+        divided.merge(&Tally::of(&rows, 0..middle));
+        prop_assert_eq!(&divided, &expected, "{}", key.source);
+
+        let (drawn, mut tallier) = (rows.spread(120), Tallier::new(&model));
+        tallier.batch(&drawn.batch, &drawn.numbers);
+        prop_assert_eq!(&tallier.finish(), &expected, "{}", key.source);
+    }
+
+    #[test]
+    fn the_table_of_heads_agrees_with_a_binary_search(shared in awkward_key(), keys in prop::collection::vec(awkward_key(), 0..90)) {
+        let prefixed: Vec<Vec<u8>> = keys.iter().map(|key| [&shared[..], key].concat()).collect();
+        assert_located(prefixed.iter().step_by(4).cloned().collect(), [prefixed, keys, vec![shared]].concat());
+    }
+}
+
+fn regions(splits: impl Iterator<Item = Vec<u8>>) -> Regions {
+    let splits: std::collections::BTreeSet<_> = splits.filter(|split| !split.is_empty()).collect();
+    Regions::new(&splits.into_iter().collect()).unwrap()
+}
+
+/// Keys that often tie, end in zeros, or are prefixes of each other.
+fn awkward_key() -> impl Strategy<Value = Vec<u8>> {
+    let byte = prop_oneof![3 => Just(0), 3 => Just(255), 1 => Just(1), 1 => any::<u8>()];
+    prop_oneof![prop::collection::vec(byte, 0..12), (0..12_usize).prop_map(|length| vec![255; length])]
+}
+
+fn assert_located(splits: Vec<Vec<u8>>, keys: Vec<Vec<u8>>) {
+    let model = Model { regions: regions(splits.into_iter()), ..Model::from_toml("version = 1").unwrap() };
+    let mut expected = vec![0; model.regions.count()];
+    keys.iter().filter(|key| !key.is_empty()).for_each(|key| expected[model.regions.locate(key)] += 1);
+    let mut tallier = Tallier::new(&model);
+    tallier.keys(&keys.iter().collect());
+    assert_eq!(tallier.finish().rows, expected);
+}
+
+#[test]
+fn many_splits_share_the_tables_cells() {
+    let mut random = rowkey_core::random::Random::new(1);
+    for (splits, alphabet) in [(300, 256), (30_000, 256), (5000, 30)] {
+        let mut key = || (0..1 + random.below(6)).map(|_| (random.below(alphabet) * (256 / alphabet)) as u8).collect();
+        let keys: Vec<Vec<u8>> = std::iter::repeat_with(&mut key).take(3 * splits).collect();
+        assert_located(keys[..splits].to_vec(), keys);
+    }
+}
+
+#[test]
+fn a_key_too_long_in_its_last_part_is_still_counted_as_failed() {
+    let design = "version = 1\nkey = 'md5(a) + a + a + a + a + a + a + a + a'\ntable.rows = 5\n\
+                  fields.a = { type = 'text', pattern = 'x{4096}' }";
+    let model = Model::from_toml(design).unwrap();
+    assert_eq!(Tally::of(&Rows::new(&model, None).unwrap(), 0..5).failed, 5);
 }

@@ -1,0 +1,131 @@
+//! Writes the texts that numbers name: matches of a pattern of fixed width, and UUIDs.
+
+use crate::random::{below, draw, mix};
+use crate::{Output, hex_digits, write};
+
+/// Texts are numbered while there are at most this many. Beyond it a number is a seed for its text.
+pub const MAX_NUMBERED: u64 = 1 << 62;
+
+/// Spells the texts that have one of a set of bytes at each position, several positions at a time.
+pub struct Speller {
+    width: usize,
+    /// Last first.
+    words: Vec<Word>,
+}
+
+/// Neighbouring groups, last first, whose texts are few enough for one number to name.
+struct Word {
+    count: u64,
+    groups: Vec<Group>,
+}
+
+/// Up to four neighbouring bytes, and everything that they can spell, in order.
+struct Group {
+    at: usize,
+    width: usize,
+    table: Vec<[u8; 4]>,
+}
+
+impl Speller {
+    /// Each position has 1 to 128 bytes, ascending.
+    pub fn new(positions: &[Vec<u8>]) -> Speller {
+        let largest_table = if positions.len() <= 64 { 10_000 } else { 128 };
+        let mut words: Vec<Word> = Vec::new();
+        let mut end = positions.len();
+        while end > 0 {
+            let group = Group::ending(&positions[..end], largest_table);
+            end = group.at;
+            let size = group.table.len() as u64;
+            match words.last_mut().filter(|word| word.count.saturating_mul(size) <= MAX_NUMBERED) {
+                Some(word) => {
+                    word.count *= size;
+                    word.groups.push(group);
+                }
+                None => words.push(Word { count: size, groups: vec![group] }),
+            }
+        }
+        Speller { width: positions.len(), words }
+    }
+
+    /// An id is a text's number in sorted order if the texts are numbered, and else a seed. The ids are used up.
+    pub fn spell(&self, ids: &mut [u64], out: Output) {
+        out.data.resize(ids.len() * self.width, 0);
+        out.ends.clear();
+        out.ends.extend((1..ids.len() as u32 + 1).map(|row| row * self.width as u32));
+        if let [word] = &self.words[..] {
+            return word.spell(ids, self.width, out.data);
+        }
+        for (index, word) in (0..).zip(&self.words) {
+            let mut numbers: Vec<u64> = ids.iter().map(|&id| below(draw(id, index), word.count)).collect();
+            word.spell(&mut numbers, self.width, out.data);
+        }
+    }
+}
+
+impl Word {
+    fn spell(&self, numbers: &mut [u64], width: usize, texts: &mut [u8]) {
+        let mut count = self.count;
+        for group in &self.groups {
+            match group.width {
+                1 => group.spell::<1>(numbers, count, width, texts),
+                2 => group.spell::<2>(numbers, count, width, texts),
+                3 => group.spell::<3>(numbers, count, width, texts),
+                _ => group.spell::<4>(numbers, count, width, texts),
+            }
+            count /= group.table.len() as u64;
+        }
+    }
+}
+
+impl Group {
+    /// The longest group at the end of `positions`.
+    fn ending(positions: &[Vec<u8>], largest_table: usize) -> Group {
+        let mut group = Group { at: positions.len(), width: 0, table: vec![[0; 4]] };
+        for bytes in positions.iter().rev().take(4) {
+            if group.table.len() * bytes.len() > largest_table {
+                break;
+            }
+            let mut table = Vec::with_capacity(group.table.len() * bytes.len());
+            for &first in bytes {
+                table.extend(group.table.iter().map(|&[a, b, c, _]| [first, a, b, c]));
+            }
+            group = Group { at: group.at - 1, width: group.width + 1, table };
+        }
+        group
+    }
+
+    /// Spells the last digit of each number, which is below `count`, and divides it away.
+    #[inline(always)]
+    fn spell<const WIDTH: usize>(&self, numbers: &mut [u64], count: u64, width: usize, texts: &mut [u8]) {
+        let size = self.table.len() as u64;
+        let mut at = self.at;
+        let mut put = |number: &mut u64, quotient: u64| {
+            texts[at..][..WIDTH].copy_from_slice(&self.table[(*number - quotient * size) as usize][..WIDTH]);
+            (*number, at) = (quotient, at + width);
+        };
+        // Multiplying by a reciprocal that is rounded up divides exactly while its error stays under 1 / size.
+        if count <= 1 << 30 {
+            let shift = (count * 2).ilog2() + (size * 2).ilog2();
+            let reciprocal = (1_u64 << shift).div_ceil(size);
+            numbers.iter_mut().for_each(|number| put(number, (*number * reciprocal) >> shift));
+        } else {
+            numbers.iter_mut().for_each(|number| put(number, *number / size));
+        }
+    }
+}
+
+/// A version 4 UUID for each number of random bits, as `UUID.toString` prints it.
+pub fn uuids(bits: &[u64], out: Output) {
+    out.fill(bits.len(), 36 * bits.len(), |row, data, at| {
+        let (high, low) = (bits[row] & !0xF000 | 0x4000, mix(bits[row]) >> 2 | 1 << 63);
+        let digits = |half: u64| hex_digits((half as u32).swap_bytes());
+        let (second, third) = (digits(high), digits(low >> 32));
+        let text = &mut data[at..][..36];
+        write(text, 0, digits(high >> 32).to_le_bytes());
+        for (place, four) in [(8, second), (13, second >> 32), (18, third), (23, third >> 32)] {
+            write(text, place, (four << 8 | u64::from(b'-')).to_le_bytes());
+        }
+        write(text, 28, digits(low).to_le_bytes());
+        at + 36
+    });
+}
