@@ -26,6 +26,9 @@ impl Example {
 pub const ALL: &[Example] = &[
     example!("hashed", say::hashed),
     example!("unhashed", say::unhashed),
+    example!("date-first", say::date_first),
+    example!("moving-salt", say::moving_salt),
+    example!("many-columns", say::many_columns),
     example!("region-count", say::region_count),
     example!("create", say::create),
     example!("manual-splits", say::manual_splits),

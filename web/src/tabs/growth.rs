@@ -47,6 +47,7 @@ pub fn GrowthTab() -> Html {
                         </>
                     }) }
                 }
+                { kit::section(say::chores(), Html::default(), kit::reported(growth.chores(model))) }
                 { kit::section(say::bulk_load(), Html::default(), html! {
                     <>{ kit::reported(growth.bulk_load.figures()) }{ kit::note(say::bulk_load_about()) }</>
                 }) }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rowkey_core::design::{Choice, Content};
+use rowkey_core::design::{Choice, Compression, Content, Encoding};
 use rowkey_core::draft::{Edit, Setting};
 use rowkey_core::model::Model;
 use rowkey_core::storage::{Anatomy, CODECS, Change, Footprint, Storage};
@@ -25,12 +25,17 @@ pub fn StorageTab() -> Html {
     let measured = use_job(&jobs::STORAGE, &()).show(&|result, subject| {
         let Some(storage) = &**result else { return kit::remark(&Storage::absent()) };
         let (storage, model) = (Shared::new(storage.clone()), &subject.model);
-        let sizing = storage.sizing_fix(model).map(|fix| kit::fix_button(&app, subject, &fix));
+        let table = &app.subject.model.design.table;
         html! {
             <>
+                <div class="row">
+                    { setting(&app, say::encoding(), "table.encoding", Encoding::NAMES, table.encoding.name()) }
+                    { setting(&app, say::codec(), "table.compression", Compression::NAMES, table.compression.name()) }
+                    { storage.sizing_fix(model).map(|fix| kit::fix_button(&app, subject, &fix)) }
+                </div>
                 { kit::reported(storage.figures(model)) }
                 { kit::section(say::cell(), Html::default(), kit::chart(cell_chart(&storage.anatomy))) }
-                { kit::section(say::compression(), sizing.unwrap_or_default(), html! {
+                { kit::section(say::compression(), Html::default(), html! {
                     <><p>{ kit::message(&storage.key_verdict()) }</p>{ encodings(&storage, model) }</>
                 }) }
                 { kit::section(say::what_if(), Html::default(), what_ifs(&storage, model)) }
@@ -39,6 +44,12 @@ pub fn StorageTab() -> Html {
         }
     });
     html! { <>{ columns(&app) }{ measured }</> }
+}
+
+fn setting(app: &App, label: &'static str, path: &'static str, names: &[&str], value: &str) -> Html {
+    let options = names.iter().map(|&name| (name.to_owned(), name.to_owned())).collect();
+    let pick = app.dispatcher().reform(move |name: String| Action::Edit(vec![Edit::set(path, name)]));
+    html! { <label class="row">{ label }{ kit::select(label, options, value, pick) }</label> }
 }
 
 fn columns(app: &App) -> Html {

@@ -13,8 +13,8 @@ use crate::shared::Shared;
 use crate::words::{plain, writes as say};
 use crate::work::{jobs, use_job};
 
-/// The stretches of time that the map can zoom to: a day and an hour.
-const WINDOWS: [f64; 2] = [8.64e7, 3.6e6];
+/// The stretches of time that the map can zoom to: an hour and a day.
+const WINDOWS: [f64; 2] = [3.6e6, 8.64e7];
 
 /// The step of the heat scale that even writes get. Only a band that takes every write gets the last.
 const EVEN_STEP: f64 = 1.2;
@@ -28,9 +28,10 @@ pub fn WritesTab() -> Html {
     use_job(&jobs::WRITES, &window).show(&|result, subject| {
         let Some((writes, map)) = &**result else { return kit::remark(&Writes::unknown()) };
         let model = &subject.model;
-        let options = [say::all_time(), say::one_day(), say::one_hour()];
-        let zooms = map.span.is_some_and(|span| span > WINDOWS[1]);
-        let tools = zooms.then(|| kit::choices(say::zoom(), &options, *zoom, pick.clone()));
+        let options = [say::all_time(), say::one_hour(), say::one_day()];
+        let zooms = WINDOWS.iter().filter(|&&window| map.span > Some(window)).count();
+        let chosen = if *zoom > zooms { 0 } else { *zoom };
+        let tools = (zooms > 0).then(|| kit::choices(say::zoom(), &options[..=zooms], chosen, pick.clone()));
         html! {
             <>
                 { kit::reported(writes.figures(model)) }

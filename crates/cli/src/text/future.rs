@@ -48,7 +48,8 @@ fn writes(model: &Model, writes: Option<&Writes>, lang: Lang) -> String {
 }
 
 fn growth(model: &Model, growth: &Growth, lang: Lang) -> String {
-    let mut text = line(&growth.summary(), lang) + &figures(growth.figures(model), lang);
+    let all = growth.figures(model).into_iter().chain(growth.chores(model)).collect();
+    let mut text = line(&growth.summary(), lang) + &figures(all, lang);
     text.extend(growth.course.storms.iter().map(|storm| format!("Storm: {}", line(&growth.describe(storm), lang))));
     if !growth.schedule.is_empty() {
         text += "--json gives a staggered schedule of manual splits, as growth.schedule.\n";

@@ -72,12 +72,22 @@ impl Growth {
         };
         let first_split = course.first_split.map_or_else(say::no_split, |at| say::first_split(self.when(at)));
         let fill = number::percent(course.mean_size / table.region_size as f64);
-        let flush_file = self.flush_heap / heap_ratio(model) * table.compression_ratio;
+        let fill_working = match course.empty {
+            0 => say::fill_working(course.mean_size),
+            empty => say::fill_with_empty(course.mean_size, empty),
+        };
         vec![
             count(say::regions(), course.final_regions().into(), regions),
             count(say::splits(), course.splits as f64, first_split),
             Figure::new(say::rewritten(), number::size(course.rewritten), Basis::Assumed, say::rewritten_working()),
-            Figure::new(say::fill(), fill, Basis::Assumed, say::fill_working(course.mean_size, course.empty)),
+            Figure::new(say::fill(), fill, Basis::Assumed, fill_working),
+        ]
+    }
+
+    pub fn chores(&self, model: &Model) -> Vec<Figure> {
+        let table = &model.design.table;
+        let flush_file = self.flush_heap / heap_ratio(model) * table.compression_ratio;
+        vec![
             count(say::flushes(), self.flushes, say::flushes_working(self.flush_heap, flush_file)),
             count(say::compactions(), self.compactions, say::compactions_working(table.compaction_threshold)),
         ]
@@ -93,6 +103,7 @@ impl Growth {
             Some(self.daily.map_or_else(say::no_rate, say::rate)),
             Some(if self.fill.is_even() { say::fill_even() } else { say::fill_ordered(self.fill.lanes) }),
             Some(say::midpoint()),
+            Some(say::plain_writes()),
             (jitter > 0.0).then(|| say::jitter(jitter)),
             Some(say::servers(model.servers)),
             cluster.servers.map(|_| say::split_limit(SPLIT_LIMIT)),

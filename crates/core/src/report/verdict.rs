@@ -56,7 +56,7 @@ impl Verdict {
 fn hot(report: &Report, balance: &Balance) -> Option<Message> {
     let hotspot = report.writes.as_ref()?.hotspot.filter(|hotspot| !hotspot.splits_at_fault)?;
     Some(match (balance.rows.len(), balance.skew.uneven) {
-        (1, _) => say::hot_unsplit(),
+        (1, _) => say::hot_unsplit(hotspot.share),
         (_, true) => say::hot(hotspot.share),
         (_, false) => say::hot_but_even(hotspot.share),
     })

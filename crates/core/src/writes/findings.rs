@@ -27,7 +27,7 @@ impl Writes {
         match (self.hotspot, model.regions.count()) {
             (None, 1) => say::calm_unsplit(),
             (None, _) => say::calm(self.hottest_write_share),
-            (Some(_), 1) => say::hot_unsplit(),
+            (Some(hotspot), 1) => say::hot_unsplit(hotspot.share),
             (Some(Hotspot { share, path: Path::Stripe(region), .. }), _) => say::stripe(share, region),
             (Some(Hotspot { share, path: Path::Diagonal, .. }), _) => say::diagonal(share),
             (Some(Hotspot { share, path: Path::Jumping, .. }), _) => say::jumping(share),

@@ -107,30 +107,37 @@ fn median(moments: &[Moment], value: fn(&Moment) -> f64) -> f64 {
     f64::from_bits(values[values.len() / 2])
 }
 
-/// A table of one region has nothing to compare, so its key is judged on the regions that it will split into.
 fn hotspot(rows: &Rows, moments: &[Moment], keys: &[Packed]) -> Option<Hotspot> {
     let regions = &rows.model.regions;
-    let often = |hot: usize| hot * HOT_ONE_IN >= moments.len();
-    let hot: Vec<Moment> = moments.iter().filter(|moment| moment.hot || regions.count() == 1).cloned().collect();
-    if !often(hot.len()) {
+    let hot = hot_moments(moments.to_vec());
+    if hot.is_none() && regions.count() > 1 {
         return None;
     }
     let stored = rows.spread(FEWEST_ROWS).keys;
     let ideal = ideal_regions(&stored, IDEAL_REGIONS);
     let scale = Scale::new(rows.model, &ideal);
-    let hot_anyway =
-        ideal.count() == 1 || often(keys.iter().filter(|keys| scale.judge(&count(keys, &ideal)).hot).count());
-    if regions.count() == 1 && !hot_anyway {
-        return None;
-    }
+    let mut at_best: Vec<Moment> = keys.iter().map(|keys| scale.judge(&count(keys, &ideal))).collect();
+    // When all rows have one key, no split is possible.
+    at_best.iter_mut().for_each(|moment| moment.hot |= ideal.count() == 1 && stored.len() > 1);
+    let hot_anyway = hot_moments(at_best);
+    let key_at_fault = hot_anyway.is_some();
+    // One region has nothing to be compared with, so its key is judged on those that it will split into.
+    let hot = hot.or(hot_anyway)?;
     // Splits are at fault where a region is hot for holding much of the table, not for being its newest part.
     let stored_counts = count(&stored, regions);
     let holds_as_much = |moment: &&Moment| {
         let held = stored_counts.iter().find(|held| held.0 == moment.region).map_or(0, |held| held.1);
         f64::from(held) / stored.len() as f64 > 0.7 * moment.share
     };
-    let splits_at_fault = !hot_anyway && hot.iter().filter(holds_as_much).count() * 2 > hot.len();
+    let splits_at_fault = !key_at_fault && hot.iter().filter(holds_as_much).count() * 2 > hot.len();
     Some(Hotspot { share: median(&hot, |moment| moment.share), path: path(&hot), splits_at_fault })
+}
+
+/// The hot moments, if they are many enough.
+fn hot_moments(mut moments: Vec<Moment>) -> Option<Vec<Moment>> {
+    let all = moments.len();
+    moments.retain(|moment| moment.hot);
+    (moments.len() * HOT_ONE_IN >= all).then_some(moments)
 }
 
 fn path(hot: &[Moment]) -> Path {

@@ -29,8 +29,8 @@ fn keys_that_follow_time_are_hot_and_every_fix_mends_them() {
         (BY_DAY, MONTHS, Path::Diagonal),
         (PERIOD_SALT, BUCKETS, Path::Jumping),
         ("int64(reverse_time(time)) + id", "splits = { method = 'uniform', regions = 16 }", Path::Stripe(7)),
-        ("int64(reverse_time(time)) + id", "", Path::Stripe(0)),
-        ("text(n)", "cluster.servers = 5", Path::Stripe(0)),
+        ("int64(reverse_time(time)) + id", "", Path::Diagonal),
+        ("text(n)", "cluster.servers = 5", Path::Diagonal),
     ];
     for (key, rest, path) in cases {
         let design = draft(key, rest);
