@@ -68,9 +68,11 @@ appTest("columns are edited, measured and fed into the region count", { design: 
   await open(page, "storage");
   assert.equal(await figure(page, "Rowkey's share"), "16%");
   await press(page, button(page, "Add a column"));
-  await page.locator('[data-path="table.columns.0.size"]').fill("x");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("x");
   await panel(page).getByRole("alert").waitFor();
-  await page.locator('[data-path="table.columns.0.size"]').fill("6");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.type("6");
   await settled(page);
   // 20 bytes of overhead, a 32-byte key, the family `info`, the qualifier `c1` and the value.
   assert.equal(await figure(page, "Rowkey's share"), "50%");

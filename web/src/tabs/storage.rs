@@ -31,7 +31,7 @@ pub fn StorageTab() -> Html {
                 <div class="row">
                     { setting(&app, say::encoding(), "table.encoding", Encoding::NAMES, table.encoding.name()) }
                     { setting(&app, say::codec(), "table.compression", Compression::NAMES, table.compression.name()) }
-                    { storage.sizing_fix(model).map(|fix| kit::fix_button(&app, subject, &fix)) }
+                    { storage.sizing_fix(model).map(|fix| kit::fix_button(&app, subject, &fix)).unwrap_or_default() }
                 </div>
                 { kit::reported(storage.figures(model)) }
                 { kit::section(say::cell(), Html::default(), kit::chart(cell_chart(&storage.anatomy))) }
@@ -79,7 +79,8 @@ fn column(app: &App, index: usize, is_last: bool) -> Html {
             .choices(contents.map(|(&name, label)| (name.to_owned(), label.to_owned())).collect()),
     ];
     let remove = app.sends(Action::Edit(vec![Edit::remove(if is_last { COLUMNS } else { &path })]));
-    html! { <li>{ kit::inputs(app, inputs) }{ kit::icon_button("M4 4l8 8m0-8l-8 8", &say::remove_column(index + 1), Some(remove)) }</li> }
+    let remove = kit::icon_button("M4 4l8 8m0-8l-8 8", &say::remove_column(index + 1), Some(remove));
+    html! { <li key={index}>{ kit::inputs(app, inputs) }{ remove }</li> }
 }
 
 /// An average cell, to scale.
