@@ -4,6 +4,7 @@ use rowkey_core::finding::{Finding, Fix, Severity};
 use yew::prelude::*;
 
 use super::{basis, message};
+use crate::browser;
 use crate::shared::Shared;
 use crate::state::{Action, App};
 use crate::words::kit as say;
@@ -27,9 +28,18 @@ pub fn findings(app: &App, subject: &Shared<Subject>, findings: &[Finding]) -> H
 /// Applies a fix as one step that can be undone. It is disabled once the design has moved on from
 /// `subject`, because its edits would overwrite what was typed since.
 pub fn fix_button(app: &App, subject: &Shared<Subject>, fix: &Fix) -> Html {
+    let edits = fix.edits.clone();
+    let onclick = app.dispatcher().reform(move |event: MouseEvent| {
+        // The button goes with its finding, and would take the keyboard's place on the page with it.
+        if event.detail() == 0 {
+            browser::focus(".verdict".to_owned());
+        }
+        Action::Edit(edits.clone())
+    });
     html! {
-        <button type="button" class="fix" title={say::apply()} disabled={!app.is_current(subject)}
-            onclick={app.sends(Action::Edit(fix.edits.clone()))}>{ message(&fix.label) }</button>
+        <button type="button" class="fix" title={say::apply_means()} disabled={!app.is_current(subject)} {onclick}>
+            <b>{ say::apply() }</b>{ " " }{ message(&fix.label) }
+        </button>
     }
 }
 

@@ -67,7 +67,7 @@ fn verdict(app: &App, outcome: &Outcome) -> Html {
     let verdict = &outcome.report.verdict;
     let busy = app.stage() != Some(Stage::Complete) && !app.crashed;
     html! {
-        <div class="verdict" role="status" aria-busy={busy.then_some("true")}>
+        <div class="verdict" role="status" tabindex="-1" aria-busy={busy.then_some("true")}>
             { kit::severity(verdict.severity) }
             <p>{ kit::message(&verdict.message) }</p>
         </div>

@@ -46,19 +46,33 @@ fn entries(draft: &Draft) -> &[(String, Setting)] {
 }
 
 pub fn add_field(app: &App) -> Html {
+    type_menu(app, say::add(), None)
+}
+
+/// Offers to declare a field that the key names.
+pub(super) fn declare_field(app: &App, name: &str) -> Html {
+    if is_field_name(name) { type_menu(app, say::declare(), Some(name.to_owned())) } else { Html::default() }
+}
+
+/// A menu that adds a field of the chosen type. Unless it has a `name`, the user is taken to name it.
+fn type_menu(app: &App, label: &'static str, name: Option<String>) -> Html {
     let app = app.clone();
     let item = move |index: usize| {
-        let stem = STARTERS[index].0;
-        let mut names = (1..).map(|number| if number == 1 { stem.to_owned() } else { format!("{stem}{number}") });
-        let name = names.find(|name| entries(&app.draft).iter().all(|entry| entry.0 != *name)).unwrap_or_default();
+        let next = if name.is_some() { "#key" } else { ".fields > li:last-child input" };
+        let name = name.clone().unwrap_or_else(|| free_name(&app.draft, STARTERS[index].0));
         let add = app.dispatcher().reform(move |_| {
-            browser::focus(".fields > li:last-child input".to_owned());
+            browser::focus(next.to_owned());
             Action::Edit(vec![Edit::set(&format!("fields.{name}"), starter(index))])
         });
         let (label, about) = describe_type(index);
         kit::menu_item(label.into(), about.into(), add)
     };
-    html! { <Menu label={say::add()} items={move |()| (0..FIELD_TYPES.len()).map(&item).collect::<Html>()} /> }
+    html! { <Menu {label} items={move |()| (0..FIELD_TYPES.len()).map(&item).collect::<Html>()} /> }
+}
+
+fn free_name(draft: &Draft, stem: &str) -> String {
+    let mut names = (1..).map(|number| if number == 1 { stem.to_owned() } else { format!("{stem}{number}") });
+    names.find(|name| entries(draft).iter().all(|entry| entry.0 != *name)).unwrap_or_default()
 }
 
 pub fn fields(app: &App) -> Html {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rowkey_core::balance::Balance;
 use rowkey_core::bytes;
 use rowkey_core::finding::Basis;
+use rowkey_core::splits::MAX_REGIONS;
 use rowkey_core::words::number;
 use yew::prelude::*;
 
@@ -18,15 +19,39 @@ use crate::work::count::Outcome;
 #[component]
 pub fn RegionsTab() -> Html {
     let app = use_app();
+    let by_size = use_state_eq(|| false);
+    let order = use_memo((app.outcome.clone(), *by_size), |(outcome, by_size)| {
+        outcome.as_ref().and_then(|outcome| outcome.report.balance.as_ref()).filter(|_| *by_size).map(fullest_first)
+    });
+    let sort = by_size.setter();
     let result = app.outcome.as_ref().map(|outcome| {
+        let balance = outcome.report.balance.as_ref();
         html! {
             <>
-                { outcome.report.balance.as_ref().map(figures) }
-                <div class="stack"><Locator />{ table(outcome) }</div>
+                { balance.map(figures) }
+                <div class="stack">
+                    <div class="heading">
+                        <Locator />
+                        if balance.is_some() {
+                            { kit::choices(say::order(), &[say::key_order(), say::fullest_first()], usize::from(*by_size),
+                                (move |index| sort.set(index == 1)).into()) }
+                        }
+                    </div>
+                    { table(outcome, order) }
+                </div>
             </>
         }
     });
     kit::awaited(result, app.stage().is_none() && !app.crashed)
+}
+
+/// The regions' numbers, by falling row count. Packing both in a `u64` spares the wasm another sort routine.
+fn fullest_first(balance: &Balance) -> Vec<u64> {
+    const NUMBER_BITS: u32 = MAX_REGIONS.ilog2() + 1;
+    let mut words: Vec<u64> = (0..).zip(&balance.rows).map(|(region, rows)| (!rows << NUMBER_BITS) | region).collect();
+    words.sort_unstable();
+    words.iter_mut().for_each(|word| *word &= (1 << NUMBER_BITS) - 1);
+    words
 }
 
 fn figures(balance: &Balance) -> Html {
@@ -58,7 +83,7 @@ fn figures(balance: &Balance) -> Html {
     kit::figures(figures)
 }
 
-fn table(outcome: &Shared<Outcome>) -> Html {
+fn table(outcome: &Shared<Outcome>, order: Rc<Option<Vec<u64>>>) -> Html {
     let model = &outcome.subject.model;
     let has_servers = model.servers > 1;
     let mut columns = vec![say::region(), say::start_key(), say::end_key()];
@@ -67,7 +92,8 @@ fn table(outcome: &Shared<Outcome>) -> Html {
         columns.extend([say::counted_rows(), say::share(), say::size(), say::state()]);
     }
     let shown = outcome.clone();
-    let row = move |region: usize| {
+    let row = move |index: usize| {
+        let region = Option::as_ref(&order).map_or(index, |order| order[index] as usize);
         let model = &shown.subject.model;
         let bounds = [model.regions.start(region), model.regions.end(region)].map(|key| Cell::Key(key.to_vec()));
         let mut cells = vec![Cell::Index(region)];

@@ -1,13 +1,16 @@
 //! The box for the key expression. A transparent text area takes the typing, and a copy of its text
 //! behind it carries the colours and underlines, so selection, paste and input methods stay the browser's.
 
+use rowkey_core::Error;
 use rowkey_core::draft::Edit;
 use rowkey_core::error::Span;
 use rowkey_core::finding::Severity;
 use rowkey_core::key::{self, Completion, Completions};
+use wasm_bindgen::JsCast;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
+use crate::panels::fields::declare_field;
 use crate::state::{Action, App, use_app};
 use crate::words::key as say;
 use crate::{browser, kit};
@@ -21,6 +24,8 @@ const LONGEST_PAINTED: usize = 4_000;
 struct Typing {
     /// Where the last keystroke left the caret, in bytes, while completions are wanted there.
     caret: Option<usize>,
+    /// Whether they were asked for with Ctrl+Space.
+    asked: bool,
     /// Which completion is marked.
     marked: usize,
     /// Whether an input method has text that is not yet committed.
@@ -34,7 +39,7 @@ pub fn Editor() -> Html {
     let typing = use_state_eq(Typing::default);
     use_composition_end(&area, typing.setter());
     let source = app.draft.text("key");
-    let (span, completions) = typing.caret.map_or((Span::new(0, 0), Vec::new()), |caret| offered(&app, &source, caret));
+    let (span, completions) = offered(&app, &source, &typing);
     let error = app.error_in("key").filter(|_| !typing.composing);
 
     let accept = {
@@ -51,13 +56,11 @@ pub fn Editor() -> Html {
         })
     };
     let oninput = {
-        let (app, area, typing) = (app.clone(), area.clone(), typing.setter());
+        let (app, typing) = (app.clone(), typing.setter());
         move |event: InputEvent| {
-            let text = browser::value(&event);
-            let caret = area.cast::<HtmlTextAreaElement>().and_then(|area| area.selection_end().ok().flatten());
-            let caret = caret.filter(|_| event.input_type() == "insertText").map(|caret| byte_offset(&text, caret));
-            typing.set(Typing { caret, marked: 0, composing: event.is_composing() });
-            app.dispatch(Action::Type(edit(text)));
+            let caret = caret(&event).filter(|_| event.input_type() == "insertText");
+            typing.set(Typing { caret, composing: event.is_composing(), ..Typing::default() });
+            app.dispatch(Action::Type(edit(browser::value(&event))));
         }
     };
     let onkeydown = keys(&typing, completions.clone(), accept.clone());
@@ -79,19 +82,36 @@ pub fn Editor() -> Html {
                     spellcheck="false" autocomplete="off" autocapitalize="off" autocorrect="off"
                     {oninput} {onkeydown} onblur={dismiss.reform(drop)} onclick={dismiss.reform(drop)} />
             </div>
-            if let Some(error) = error {
-                { kit::error(error, &source, &app.dispatcher().reform(|text| Action::Edit(vec![edit(text)]))) }
-            }
+            { error.map(|error| complaint(&app, error, &source)) }
         </>
     }
 }
 
+fn complaint(app: &App, error: &Error, source: &str) -> Html {
+    let undeclared = error.details().span.filter(|_| error.code() == "key.unknown_field" && app.sample.is_none());
+    let name = undeclared.and_then(|span| key::field_names(span.of(source)).pop());
+    let mend = app.dispatcher().reform(|text| {
+        browser::focus("#key".to_owned());
+        Action::Edit(vec![edit(text)])
+    });
+    html! {
+        <div class="complaint row">
+            { kit::error(error, source, &mend) }
+            { name.map(|name| declare_field(app, &name)) }
+        </div>
+    }
+}
+
 /// What could replace the word being typed, and that word's place.
-fn offered(app: &App, source: &str, caret: usize) -> (Span, Vec<Completion>) {
+fn offered(app: &App, source: &str, typing: &Typing) -> (Span, Vec<Completion>) {
+    let Some(caret) = typing.caret.filter(|&caret| source.is_char_boundary(caret)) else {
+        return (Span::new(0, 0), Vec::new());
+    };
     let Completions { span, mut items, .. } = key::complete(source, caret, &app.subject.fields());
     let word = span.of(source);
-    // Nothing is typed yet, or a whole field's name is: a list would only be in the way.
-    if (word.is_empty() && !source[..span.start].ends_with('"')) || items.iter().any(|item| item.insert == word) {
+    // Before a word is begun, and once a field's name is whole, a list would only be in the way.
+    let begun = !word.is_empty() || source[..span.start].ends_with('"');
+    if !typing.asked && (!begun || items.iter().any(|item| item.insert == word)) {
         items.clear();
     }
     items.truncate(MOST_COMPLETIONS);
@@ -128,6 +148,9 @@ fn keys(
             ("Enter" | "Tab", Some(completion)) if !event.shift_key() => accept.emit(completion.clone()),
             ("ArrowDown", Some(_)) => mark(1),
             ("ArrowUp", Some(_)) => mark(completions.len() - 1),
+            (" ", _) if event.ctrl_key() => {
+                typing.set(Typing { caret: caret(&event), asked: true, ..Typing::default() })
+            }
             ("Enter", _) => {}
             ("Escape" | "ArrowLeft" | "ArrowRight" | "Home" | "End", _) => return typing.set(Typing::default()),
             _ => return,
@@ -201,11 +224,9 @@ fn utf16_length(text: &str) -> u32 {
     text.encode_utf16().count() as u32
 }
 
-fn byte_offset(text: &str, utf16_offset: u32) -> usize {
-    let mut units = 0;
-    let mut letters = text.char_indices().skip_while(|(_, letter)| {
-        units += letter.len_utf16() as u32;
-        units <= utf16_offset
-    });
-    letters.next().map_or(text.len(), |(at, _)| at)
+/// Where the caret is in the text area that an event came from, in bytes.
+fn caret(event: &Event) -> Option<usize> {
+    let area: HtmlTextAreaElement = event.target()?.unchecked_into();
+    let before: Vec<u16> = area.value().encode_utf16().take(area.selection_end().ok()?? as usize).collect();
+    Some(String::from_utf16(&before).ok()?.len())
 }

@@ -17,14 +17,12 @@ pub fn KeyPanel() -> Html {
     html! {
         <section class="key">
             <label for="key">{ say::key() }</label>
-            <div class="stack">
-                <editor::Editor />
-                if unused {
-                    { kit::note(say::sample_has_keys()) }
-                }
-            </div>
+            <editor::Editor />
             <reference::Reference />
             <preview::Preview />
+            if unused {
+                { kit::note(say::sample_has_keys()) }
+            }
         </section>
     }
 }

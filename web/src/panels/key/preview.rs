@@ -24,7 +24,7 @@ pub fn Preview() -> Html {
     let more = use_state_eq(|| false);
     let examples = use_memo(app.subject.clone(), |subject| examples(subject));
     if examples.is_empty() {
-        return Html::default();
+        return html! { <div class="preview" /> };
     }
     let (notation, unfold, unfolded) = (as_bytes.setter(), more.setter(), *more);
     let (icon, label) = if *more { ("M4 10l4-4 4 4", say::fewer_keys()) } else { ("M4 6l4 4 4-4", say::more_keys()) };
