@@ -29,6 +29,15 @@ appTest("an error is underlined after Chinese text, and its suggestion mends it"
   assert.equal(await page.getByRole("alert").count(), 0);
 });
 
+appTest("boxes keep the focus while what is typed passes through errors", async (page) => {
+  const texts = { key: 'reverse(msisdn) + "|" + time', "table.data": "1.5 TB", "fields.msisdn.pattern": "1[0-9]{4}" };
+  for (const [path, text] of Object.entries(texts)) {
+    await setting(page, path).fill("");
+    await page.keyboard.type(text);
+    assert.equal(await setting(page, path).inputValue(), text);
+  }
+});
+
 appTest("a key is completed from the keyboard", async (page) => {
   await type(page, "key", '"中" + ');
   await page.keyboard.type("sha");
@@ -65,7 +74,7 @@ appTest("a key is built from menus alone", async (page) => {
   await openExample(page, "Blank");
   await page.getByRole("button", { name: "Add a field" }).click();
   await page.getByRole("menuitem", { name: /^Sequence/ }).click();
-  for (const item of [/./, /hash/i]) {
+  for (const item of [/./, /md5\(/]) {
     await page.getByRole("button", { name: /^In key/ }).click();
     await page.getByRole("menuitem", { name: item }).first().click();
   }

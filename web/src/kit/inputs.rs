@@ -83,7 +83,7 @@ impl Input {
             }
         };
         html! {
-            <>
+            <key={path.as_str()}>
                 <label class={if wide { "input wide" } else { "input" }} title={hint}>
                     <span>{ label }</span>
                     { control }

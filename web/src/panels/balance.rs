@@ -45,7 +45,7 @@ pub fn BalancePanel() -> Html {
                         (move |index| set_grouping.set(index == 1)).into()) }
                 }
             </div>
-            { Option::clone(&chart).map(kit::chart) }
+            { Option::clone(&chart).map(kit::chart).unwrap_or_default() }
             { findings(&app, &outcome) }
         </div>
     });
@@ -54,7 +54,9 @@ pub fn BalancePanel() -> Html {
             if let Some(progress) = app.progress {
                 <progress value={progress.to_string()} aria-label={say::counting()} />
             }
-            { app.error.as_ref().map(|error| problem(&app, error)) }
+            if let Some(error) = &app.error {
+                { problem(&app, error) }
+            }
             if app.crashed && app.stage().is_some() {
                 <p class="error" role="alert">{ say::incomplete() }</p>
             }

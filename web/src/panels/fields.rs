@@ -99,7 +99,7 @@ fn field(app: &App, index: usize, name: &str) -> Html {
     others.remove(index);
     let remove = app.sends(Action::Edit(vec![Edit::set("fields", Setting::Table(others))]));
     html! {
-        <li data-field={name.to_owned()} data-type={kind.map(|kind| kind.0)}>
+        <li key={index} data-field={name.to_owned()} data-type={kind.map(|kind| kind.0)}>
             <div class="row">
                 <Name {index} name={name.to_owned()} />
                 { kit::select(&say::type_of(name), types.collect(), &typed, retype) }
@@ -139,20 +139,26 @@ fn key_menu(app: &App, name: &str) -> Html {
     let title = say::in_key_title(name);
     let (app, name) = (app.clone(), name.to_owned());
     let items = move |()| {
-        let (source, fields, regions) =
-            (app.draft.text("key"), app.subject.fields(), app.subject.model.regions.count());
+        let (old, fields, regions) = (app.draft.text("key"), app.subject.fields(), app.subject.model.regions.count());
         let field = fields.iter().position(|field| field.name == name);
-        let offers = field.map(|field| transform::offers(&source, &fields, field, regions)).unwrap_or_default();
+        let offers = field.map(|field| transform::offers(&old, &fields, field, regions)).unwrap_or_default();
         if offers.is_empty() {
             return kit::menu_item(say::nothing_to_offer().into(), Html::default(), Callback::noop());
         }
         let item = |Offer { label, source, .. }| {
-            let result = html! { <code>{ &source }</code> };
+            let result = html! { <code>{ new_parts(&old, &source) }</code> };
             kit::menu_item(kit::message(&label), result, app.sends(Action::Edit(vec![Edit::set("key", source)])))
         };
         offers.into_iter().map(item).collect()
     };
     html! { <Menu label={say::in_key()} {title} {items} /> }
+}
+
+/// The parts of the key `new` that `old` lacks.
+fn new_parts(old: &str, new: &str) -> String {
+    let kept = key::part_spans(old);
+    let parts = key::part_spans(new).into_iter().map(|part| part.of(new));
+    parts.filter(|part| kept.iter().all(|kept| kept.of(old) != *part)).collect::<Vec<_>>().join(" + ")
 }
 
 #[derive(Properties, PartialEq)]

@@ -56,7 +56,7 @@ pub fn tabs(app: &App) -> Html {
         <section class="tabs">
             <div role="tablist" aria-label={say::details()} {onkeydown}>
                 for tab in shown {
-                    <button type="button" role="tab" id={format!("tab-{}", tab.id)} aria-controls="tab-panel"
+                    <button type="button" role="tab" key={tab.id} id={format!("tab-{}", tab.id)} aria-controls="tab-panel"
                         aria-selected={if tab.id == open.id { "true" } else { "false" }}
                         tabindex={if tab.id == open.id { "0" } else { "-1" }}
                         onclick={app.sends(Action::Tab(tab.id))}>{ (tab.label)() }</button>

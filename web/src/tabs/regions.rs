@@ -69,9 +69,9 @@ fn figures(balance: &Balance) -> Html {
         Figure::new(say::ratio(), ratio(skew.ratio))
             .basis(Basis::Measured)
             .working(say::ratio_working(error * regions as f64, 1.0 / regions as f64)),
-        Figure::new(say::empty_regions(), say::some_of(balance.empty_regions, regions))
+        Figure::new(say::empty_regions(), number::count(balance.empty_regions as u64))
             .basis(if proved { Basis::Proved } else { Basis::Measured })
-            .working(say::unreachable_count(unreachable)),
+            .working(say::unreachable_count(regions, unreachable)),
         Figure::new(say::key_length(), say::bytes(number::short(length.mean, 1)))
             .basis(Basis::Measured)
             .working(lengths),

@@ -67,7 +67,7 @@ fn ChartView(Props { chart }: &Props) -> Html {
                 aria-label={say::chart_alternative(&chart.title, &chart.summary)}
                 onpointerdown={onpointermove.clone()} {onpointermove} {onpointerleave} {onkeydown} {onblur}>
                 { Html::from_html_unchecked(svg.clone()) }
-                { outline }
+                { outline.unwrap_or_default() }
             </div>
             <figcaption>
                 <span class="readout" aria-live={spot.is_some().then_some("polite")}>

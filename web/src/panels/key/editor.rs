@@ -82,7 +82,9 @@ pub fn Editor() -> Html {
                     spellcheck="false" autocomplete="off" autocapitalize="off" autocorrect="off"
                     {oninput} {onkeydown} onblur={dismiss.reform(drop)} onclick={dismiss.reform(drop)} />
             </div>
-            { error.map(|error| complaint(&app, error, &source)) }
+            if let Some(error) = error {
+                { complaint(&app, error, &source) }
+            }
         </>
     }
 }
@@ -97,7 +99,7 @@ fn complaint(app: &App, error: &Error, source: &str) -> Html {
     html! {
         <div class="complaint row">
             { kit::error(error, source, &mend) }
-            { name.map(|name| declare_field(app, &name)) }
+            { name.map(|name| declare_field(app, &name)).unwrap_or_default() }
         </div>
     }
 }
