@@ -1,5 +1,7 @@
 //! The writes in words, and fixes that are known to spread them.
 
+use std::ops::Range;
+
 use super::timeline::FEWEST_ROWS;
 use super::{Hotspot, Path, Writes};
 use crate::balance::remedy;
@@ -16,6 +18,9 @@ use crate::words::{Message, number, writes as say};
 
 /// How many moments a fix is tried on.
 const TRIAL_MOMENTS: usize = 5;
+
+/// A salt has a bucket for each region that the table needs, within these bounds, and one for each server.
+const SALT_BUCKETS: Range<u64> = 8..64;
 
 impl Writes {
     pub fn unknown() -> Message {
@@ -117,7 +122,9 @@ fn fitted_splits(rows: &Rows) -> Vec<Fix> {
 
 /// A hash, which spreads best, and a salt, which keeps range scans to one for each bucket.
 fn key_fixes(rows: &Rows, key: &Key) -> Vec<Fix> {
-    let buckets = rows.model.design.cluster.servers.map_or(16, |servers| 8_usize.next_multiple_of(servers).min(1_000));
+    let Model { sizing, servers, .. } = rows.model;
+    let regions = if sizing.declared { sizing.regions.clamp(SALT_BUCKETS.start, SALT_BUCKETS.end) } else { 16 };
+    let buckets = (regions as usize).next_multiple_of(*servers).min(1_000);
     let salt = |field: usize| {
         let mut edits = remedy::splits_by(Method::Buckets, None);
         edits.push(Edit::set("key", transform::apply(key, field, Transform::Salt { buckets: buckets as u32 })?));
