@@ -11,6 +11,6 @@ export default [
   },
   {
     files: ["web/loader/*.js"],
-    languageOptions: { sourceType: "script", globals: { bindings: "readonly" } },
+    languageOptions: { sourceType: "script" },
   },
 ];

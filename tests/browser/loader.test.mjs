@@ -27,7 +27,7 @@ browserTest("a policy that blocks wasm is named, with its remedy", noWasm, async
   assert.match(await page.getByRole("alert").innerText(), /Content-Security-Policy.*'wasm-unsafe-eval'/);
 });
 
-browserTest("a damaged wasm file is reported", { pages: { "app.wasm": "<html>Sign in" } }, async (page, site) => {
+browserTest("a damaged wasm file is reported", { pages: { "app.bin": "<html>Sign in" } }, async (page, site) => {
   await page.goto(site);
   assert.match(await page.getByRole("alert").innerText(), /could not load: CompileError/);
 });

@@ -1,5 +1,7 @@
 // Starts the wasm, in the page and in its workers. This is a classic script, since modules do not load from
-// file:// or in a sandboxed frame. `cargo xtask bundle` puts `bindings`, wasm-bindgen's glue, in front of it.
+// file:// or in a sandboxed frame. `cargo xtask bundle` puts wasm-bindgen's glue and lzma.js in front of it.
+
+/* global bindings, unpack */
 
 /** What the loader can say, in English, Simplified Chinese and Traditional Chinese. */
 const WORDS = {
@@ -60,20 +62,18 @@ function obstacle() {
   return WebAssembly.validate(new Uint8Array(SIMD_MODULE)) ? null : "tooOld";
 }
 
-/** @returns {Promise<WebAssembly.Module>} */
-async function compile() {
+/** @returns {Promise<Uint8Array<ArrayBuffer>>} */
+async function packedWasm() {
   if (inlineWasm) {
     const text = atob(inlineWasm.textContent || "");
     inlineWasm.remove();
-    const packed = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
-    const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
-    return WebAssembly.compile(await new Response(stream).arrayBuffer());
+    const bytes = new Uint8Array(text.length);
+    for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+    return bytes;
   }
-  const response = await fetch(scriptAddress.replace(/app\.js(?=\?|$)/, "app.wasm"));
-  if (!response.ok) throw new Error(`app.wasm: HTTP ${response.status}`);
-  // Compiling while downloading needs this type, which many servers do not know.
-  const streams = response.headers.get("Content-Type") === "application/wasm";
-  return streams ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer());
+  const response = await fetch(scriptAddress.replace(/app\.js(?=\?|$)/, "app.bin"));
+  if (!response.ok) throw new Error(`app.bin: HTTP ${response.status}`);
+  return new Uint8Array(await response.arrayBuffer());
 }
 
 /**
@@ -119,7 +119,7 @@ async function start() {
   const reason = obstacle();
   if (reason) return say(reason);
   say("loading");
-  const module = await compile();
+  const module = await WebAssembly.compile(unpack(await packedWasm()));
   globalThis.rowkeyWorker = workerStarter(module);
   app.textContent = "";
   await bindings()({ module_or_path: module });

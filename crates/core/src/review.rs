@@ -14,7 +14,7 @@ const LONGEST_BLOCK: usize = 20_000;
 pub fn markdown(model: &Model, report: &Report, site: &str, lang: Lang) -> String {
     let mut page = Page { text: String::new(), lang };
     page.paragraph("# ", say::title(&model.design.table.name));
-    page.paragraph("> ", say::marked(severity(report.verdict.severity), report.verdict.message.clone()));
+    page.paragraph("> ", report.verdict.message.clone());
     if let Some(key) = model.design.key.as_ref().filter(|_| model.key.is_some()) {
         page.block("text", key);
     }
@@ -25,6 +25,9 @@ pub fn markdown(model: &Model, report: &Report, site: &str, lang: Lang) -> Strin
 
     page.paragraph("## ", say::figures());
     page.table(&figures(model, report));
+    if let Some(writes) = &report.writes {
+        page.paragraph("", writes.summary(model));
+    }
     page.paragraph("## ", say::region_count());
     for step in &report.sizing.steps {
         page.line("- ", say::marked(step.label.clone(), step.working.clone()));
@@ -65,15 +68,17 @@ fn figures(model: &Model, report: &Report) -> Vec<[Message; 3]> {
         }
         figures.push([say::key_length(), say::bytes(balance.key_length.mean), say::measured()]);
     }
+    for figure in report.writes.iter().flat_map(|writes| writes.figures(model)) {
+        figures.push([figure.label, say::count(figure.value), basis(figure.basis)]);
+    }
     figures
 }
 
-fn severity(severity: Option<Severity>) -> Message {
-    match severity {
-        None => say::good(),
-        Some(Severity::Error) => say::error(),
-        Some(Severity::Warning) => say::warning(),
-        Some(Severity::Note) => say::note(),
+fn basis(basis: Basis) -> Message {
+    match basis {
+        Basis::Proved => say::proved(),
+        Basis::Measured => say::measured(),
+        Basis::Assumed => say::assumed(),
     }
 }
 
@@ -103,12 +108,12 @@ impl Page {
     }
 
     fn finding(&mut self, finding: &Finding) {
-        let basis = match finding.basis {
-            Basis::Proved => say::proved(),
-            Basis::Measured => say::measured(),
-            Basis::Assumed => say::assumed(),
+        let severity = match finding.severity {
+            Severity::Error => say::error(),
+            Severity::Warning => say::warning(),
+            Severity::Note => say::note(),
         };
-        self.line("- ", say::finding(severity(Some(finding.severity)), basis, finding.message.clone()));
+        self.line("- ", say::finding(severity, basis(finding.basis), finding.message.clone()));
         finding.fixes.iter().for_each(|fix| self.line("    - ", say::fix(fix.label.clone())));
         self.text.push('\n');
     }

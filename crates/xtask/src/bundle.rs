@@ -1,10 +1,12 @@
 //! Turns what Trunk built into the site's few files, and those into the single file.
 
 use std::hash::{DefaultHasher, Hasher};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use base64::Engine;
+use lzma_rust2::{LzmaOptions, LzmaWriter};
 
 use crate::run::{command, files, read, read_text, root, run, write};
 use crate::{Result, tools};
@@ -18,14 +20,16 @@ const FEATURES: &str = "--enable-simd --enable-bulk-memory --enable-nontrapping-
 /// Trunk's `post_build` hook. Leaves the site's five files in its staging folder.
 pub fn after_trunk(_: &[String]) -> Result {
     let stage = PathBuf::from(env::var_os("TRUNK_STAGING_DIR").ok_or("only Trunk can run `bundle`")?);
-    let wasm = stage.join("app.wasm");
+    let wasm = stage.join("app.bin");
     fs::rename(stage.join("rowkey-web_bg.wasm"), &wasm)?;
     if env::var("TRUNK_PROFILE").is_ok_and(|profile| profile == "release") {
         optimise(&wasm)?;
+        write(&wasm, pack(&read(&wasm)?)?)?;
     }
 
     let glue_file = stage.join("rowkey-web.js");
-    let (glue, loader) = (read_text(&glue_file)?, read_text(&root().join("web/loader/loader.js"))?);
+    let loader_file = |name| read_text(&root().join("web/loader").join(name));
+    let (glue, loader) = (read_text(&glue_file)?, loader_file("lzma.js")? + &loader_file("loader.js")?);
     fs::remove_file(glue_file)?;
     // The glue is a function of its own so that the loader can hand its source to a worker.
     let script = compact(&format!("{{\nconst bindings = () => {{\n{glue}\nreturn wasm_bindgen;\n}};\n{loader}}}"));
@@ -40,7 +44,7 @@ pub fn after_trunk(_: &[String]) -> Result {
     let page = read_text(&stage.join("index.html"))?.replace("?build", &format!("?{:08x}", build.finish() as u32));
     write(&stage.join("app.js"), script)?;
     write(&stage.join("app.css"), styles)?;
-    write(&stage.join("rowkey-lab.js"), compact(&read_text(&root().join("web/loader/element.js"))?))?;
+    write(&stage.join("rowkey-lab.js"), compact(&loader_file("element.js")?))?;
     write(&stage.join("index.html"), replace_tag(&page, "data-trunk", ">", "")?)
 }
 
@@ -50,10 +54,17 @@ pub fn optimise(wasm: &Path) -> Result {
     run(command(tools::WASM_OPT.get()?, &flags).arg(wasm).arg("-o").arg(wasm))
 }
 
-/// Writes the site in `dist` as one file, with its wasm compressed at `level` (1 to 10).
-pub fn single_file(dist: &Path, level: u8) -> Result {
-    let wasm = miniz_oxide::deflate::compress_to_vec_zlib(&read(&dist.join("app.wasm"))?, level);
-    let wasm = base64::engine::general_purpose::STANDARD.encode(wasm);
+/// A `.lzma` file, with the only settings that `web/loader/lzma.js` reads.
+fn pack(bytes: &[u8]) -> Result<Vec<u8>> {
+    let options = LzmaOptions { lc: 3, lp: 0, pb: 0, nice_len: 273, depth_limit: 512, ..LzmaOptions::with_preset(6) };
+    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(bytes.len() as u64))?;
+    writer.write_all(bytes)?;
+    Ok(writer.finish()?)
+}
+
+/// Writes the site in `dist` as one file.
+pub fn single_file(dist: &Path) -> Result {
+    let wasm = base64::engine::general_purpose::STANDARD.encode(read(&dist.join("app.bin"))?);
     let (script, styles) = (read_text(&dist.join("app.js"))?, read_text(&dist.join("app.css"))?);
     if script.contains("</script") || script.contains("<!--") || styles.contains("</style") {
         return Err("the script or the styles hold text that would end their element early".into());

@@ -26,7 +26,7 @@ pub fn build(arguments: &[String]) -> Result {
         _ => return Err("`build` takes only --single-file".into()),
     };
     run(&mut trunk("build --log warn")?)?;
-    if single_file { bundle::single_file(&root().join("dist"), 1) } else { Ok(()) }
+    if single_file { bundle::single_file(&root().join("dist")) } else { Ok(()) }
 }
 
 pub fn dist(_: &[String]) -> Result {
@@ -36,7 +36,7 @@ pub fn dist(_: &[String]) -> Result {
     step("Building the optimised site");
     run(&mut trunk)?;
     let dist = root().join("dist");
-    bundle::single_file(&dist, 10)?;
+    bundle::single_file(&dist)?;
     check_sizes(&dist)
 }
 

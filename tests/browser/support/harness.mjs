@@ -68,7 +68,7 @@ async function watch(context, site) {
   await context.route(/^https?:/, (route) => {
     const request = route.request();
     const url = new URL(request.url());
-    const isFile = /\/$|\.(html|css|js|wasm|ico|png|svg|woff2)$/.test(url.pathname);
+    const isFile = /\/$|\.(html|css|js|bin|wasm|ico|png|svg|woff2)$/.test(url.pathname);
     if (url.origin === new URL(site).origin && request.method() === "GET" && isFile) return route.continue();
     requests.push(request.url());
     return route.abort();

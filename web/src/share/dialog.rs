@@ -53,7 +53,7 @@ pub fn ShareButtons() -> Html {
         <>
             { kit::button("files", say::open_or_save(), opens(Way::File)) }
             { kit::button("primary", say::share(), opens(Way::Link)) }
-            { dialog }
+            { dialog.unwrap_or_default() }
         </>
     }
 }
@@ -96,12 +96,12 @@ fn site_box(site: &str, typed: Callback<String>) -> Html {
     }
 }
 
-fn fitted_warning(app: &App) -> Option<Html> {
-    link::has_fitted_keys(&app.draft).then(|| warning(say::fitted()))
+fn fitted_warning(app: &App) -> Html {
+    if link::has_fitted_keys(&app.draft) { warning(say::fitted()) } else { Html::default() }
 }
 
-pub fn length_warning(link: &str) -> Option<Html> {
-    (link.len() > link::SAFE_LENGTH).then(|| warning(&say::long_link(link.len())))
+pub fn length_warning(link: &str) -> Html {
+    if link.len() > link::SAFE_LENGTH { warning(&say::long_link(link.len())) } else { Html::default() }
 }
 
 pub fn refusal(error: &Error) -> Html {

@@ -39,7 +39,7 @@ impl Panel {
 
     /// A height in pixels that suits most designs, for a plain iframe, which cannot follow its content.
     pub fn height(self) -> u32 {
-        [280, 260, 460, 600][self as usize]
+        [280, 280, 440, 660][self as usize]
     }
 
     /// Whether the panel has a box for the setting, and so shows its errors itself.
