@@ -1,22 +1,40 @@
-//! What to paste: the shell's `create` statement, and a splits file.
+//! What to paste: statements that create the table, and code that builds its keys.
 
+use rowkey_core::Error;
+use rowkey_core::draft::Edit;
+use rowkey_core::export::Target;
 use yew::prelude::*;
 
 use crate::kit;
+use crate::state::{Action, App, use_app};
 use crate::words::code as say;
 use crate::work::{jobs, use_job};
 
 #[component]
 pub fn CodeTab() -> Html {
-    use_job(&jobs::SHELL, &()).show(&|code, _| {
-        let (create, splits) = &**code;
-        html! {
-            <>
-                { kit::code_block(say::create(), "create.rb", create.clone()) }
-                if !splits.is_empty() {
-                    { kit::code_block(say::splits_file(), "splits.txt", splits.clone()) }
-                }
-            </>
-        }
-    })
+    let (app, chosen) = (use_app(), use_state(|| 0));
+    let setter = chosen.setter();
+    let shown = use_job(&jobs::EXPORT, &Target::ALL[*chosen]).show(&|export, subject| {
+        let (target, code) = &**export;
+        let file = target.file_name(&subject.model);
+        let result = match code {
+            Ok(code) if code.is_empty() => kit::note(say::no_splits()),
+            Ok(code) => kit::code_block(&file, &file, code.clone()),
+            Err(error) => refusal(&app, error),
+        };
+        html! { <div class="stack">{ kit::remark(&target.about()) }{ result }</div> }
+    });
+    html! {
+        <>
+            <div>{ kit::choices(say::target(), &Target::ALL.map(Target::title), *chosen, (move |index| setter.set(index)).into()) }</div>
+            { shown }
+        </>
+    }
+}
+
+/// Why the target cannot express the design, with a button for any setting that would mend it.
+fn refusal(app: &App, error: &Error) -> Html {
+    let path = error.details().setting.clone().unwrap_or_default();
+    let source = app.draft.text(&path);
+    kit::error(error, &source, &app.dispatcher().reform(move |text: String| Action::Edit(vec![Edit::set(&path, text)])))
 }

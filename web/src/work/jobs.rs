@@ -1,7 +1,8 @@
 //! Every job that a worker can do. A job is given the subject, its input and any attached bytes.
 
+use rowkey_core::Error;
 use rowkey_core::balance::Tally;
-use rowkey_core::export::shell;
+use rowkey_core::export::Target;
 use rowkey_core::growth::Growth;
 use rowkey_core::report::Report;
 use rowkey_core::storage::Storage;
@@ -27,8 +28,8 @@ jobs! {
     /// Takes each region's counted rows, and how many times the planned size is written.
     GROWTH: (Vec<u64>, u32) => Growth = |subject, (counts, horizon), _| Growth::new(subject.rows(), &counts, horizon);
     STORAGE: () => Option<Storage> = |subject, (), _| Storage::new(subject.rows());
-    /// The `create` statement and the splits file.
-    SHELL: () => (String, String) = |subject, (), _| (shell::create(&subject.model), shell::splits_file(&subject.model.regions));
+    /// The target again, since another may have been chosen by the time that its code arrives.
+    EXPORT: Target => (Target, Result<String, Error>) = |subject, target, _| (target, target.code(&subject.model));
 }
 
 fn timed_tally(subject: &Subject, first: u64, end: u64) -> (Tally, f64) {
