@@ -1,6 +1,7 @@
 //! Runs the built `rowkey` as a user would, from the repository's root.
 
 mod basics;
+mod export;
 mod future;
 
 use std::io::Write;

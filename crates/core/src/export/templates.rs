@@ -176,7 +176,7 @@ fn hash31(hive: bool, ty: Type) -> [&'static str; 3] {
     match ty {
         Type::Int => ["$0"; 3],
         Type::Long | Type::Time => ["Long.hashCode($0)", "_long_hash($0)", "CAST(@0 ^ shiftright($0, 32) AS INT)"],
-        _ if hive => ["hiveHash(#0)", "_bytes_hash(#0, 0)", spark_hash31!(0)],
+        Type::Text if hive => ["hiveHash(#0)", "_bytes_hash(#0, 0)", spark_hash31!(0)],
         Type::Bytes => ["Arrays.hashCode($0)", "_bytes_hash($0, 1)", spark_hash31!(1)],
         Type::Text => [
             "$0.hashCode()",

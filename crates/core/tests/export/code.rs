@@ -1,0 +1,99 @@
+use rowkey_core::examples;
+use rowkey_core::export::Target::{self, Java, JavaAdmin, Python, Spark};
+use rowkey_core::model::Model;
+
+use crate::{assert_has, export, model, refusal};
+
+#[test]
+fn every_example_has_every_export_or_a_reason() {
+    for example in examples::ALL {
+        let model = Model::from_toml(example.toml).unwrap();
+        for target in Target::ALL {
+            let code = target.code(&model).err().map(|error| error.code());
+            let may_refuse =
+                matches!(target, Target::Phoenix | Target::Cbt) || code == Some("export.no_key") && model.key.is_none();
+            assert!(code.is_none() || may_refuse, "{} as {}: {code:?}", example.id, target.name());
+        }
+    }
+}
+
+#[test]
+fn code_carries_only_the_helpers_that_it_uses() {
+    let java = export(Java, "md5(a)", "").unwrap();
+    assert_has(&java, "private static byte[] digest(");
+    for absent in ["murmur", "SimpleDateFormat", "class Range", "parse(", "slice("] {
+        assert!(!java.contains(absent), "{absent} in\n{java}");
+    }
+    // Neither a string nor a field is a call.
+    let python = export(Python, r#""_murmur3(hashlib.new" + a"#, "").unwrap();
+    assert!(!python.contains("def _murmur3") && !python.contains("import hashlib"), "{python}");
+}
+
+/// The fields that `parse` gives.
+fn recovered(key: &str) -> String {
+    let python = export(Python, key, "").unwrap();
+    let class = python.split("class Fields").nth(1).and_then(|rest| rest.split("def parse").next()).unwrap_or_default();
+    class
+        .lines()
+        .filter_map(|line| line.strip_suffix(": str").or(line.strip_suffix(": int")))
+        .map(str::trim)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+#[test]
+fn parse_gives_the_fields_that_can_be_told_apart() {
+    for (key, fields) in [
+        (r#"md5(b)[0:4] + b + format(t, "yyyyMMddHHmmssSSS")"#, "b t"),
+        (r#"a + ":" + free + ":" + text(n)"#, "a free n"),
+        ("int8(small) + free + int64(reverse_time(t))", "free small t"),
+        // Free text can hold the delimiter, so only one such part can be found.
+        (r#"b + free + ":" + upper(free) + reverse(b)"#, "b"),
+        ("a + free", ""),
+        // A cast drops the high bytes, and a week is no date.
+        (r#"int32(n) + format(t, "YYYYww") + md5(a)"#, ""),
+    ] {
+        assert_eq!(recovered(key), fields, "{key}");
+    }
+    assert_has(&export(Java, r#"format(t, "yyyyMMddHH")"#, "").unwrap(), "t is kept only to the hour.");
+}
+
+#[test]
+fn names_suit_each_language() {
+    let design = "version = 1\nkey = 'class + user_id + userId + `2 b`'\n[table]\nname = 'ns:9-表'\n[fields]\n\
+                  class.type = 'text'\nuser_id.type = 'text'\nuserId.type = 'text'\n'2 b'.type = 'text'";
+    let model = Model::from_toml(design).unwrap();
+    assert_has(&Java.code(&model).unwrap(), "build(String classValue, String userId, String userId2, String field2B)");
+    assert_has(&Python.code(&model).unwrap(), "build(class_: str, user_id: str, user_id2: str, field_2_b: str)");
+    assert_eq!([Java.file_name(&model), Python.file_name(&model)], ["Row9Key.java", "row_9_key.py"]);
+}
+
+#[test]
+fn the_users_text_stays_text() {
+    let key = r#""\\u000a */ ${env:HOME};'" + a"#;
+    let java = export(Java, key, "").unwrap();
+    assert!(java.lines().filter(|line| line.starts_with("//")).all(|line| !line.contains("\\u")), "{java}");
+    let sql = export(Spark, key, "").unwrap();
+    assert!(!sql.contains("${"), "{sql}");
+    assert_has(&sql, r"'\\u000a */ \u0024{env:HOME}\u003b\''");
+}
+
+#[test]
+fn what_a_target_cannot_say_is_refused() {
+    let error = export(Spark, "a + pad(murmur3(a), 4)", "").unwrap_err();
+    assert_eq!((error.code(), error.details().span.map(|span| span.start)), ("export.spark_lacks", Some(8)));
+    assert_eq!(refusal(Spark, r#"format(t, "HH") + format(t, "Z", "+08:00")"#, ""), "export.spark_offsets");
+    assert_eq!(refusal(JavaAdmin, "a", "[cluster]\nhbase_version = '1.4'"), "export.admin_version");
+    assert_eq!(
+        refusal(JavaAdmin, "a", "[splits]\nmethod = 'hex'\nfirst = '00001'\nlast = 'fffff'\nregions = 5002"),
+        "export.admin_splits"
+    );
+    assert_eq!(Java.code(&Model::from_toml("version = 1").unwrap()).unwrap_err().code(), "export.no_key");
+}
+
+#[test]
+fn nesting_cannot_blow_the_code_up() {
+    let key = (0..24).fold("n".to_owned(), |inner, _| format!("floor_mod({inner}, n)"));
+    assert_eq!(Spark.code(&model(&key, "")).unwrap_err().code(), "export.too_long");
+    assert!(Java.code(&model(&key, "")).unwrap().len() < 10_000);
+}

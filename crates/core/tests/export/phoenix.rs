@@ -1,0 +1,118 @@
+use rowkey_core::bytes::Packed;
+use rowkey_core::export::Target::Phoenix;
+use rowkey_core::shape::phoenix::PrimaryKey;
+use serde_json::Value;
+
+use crate::support::{unhex, vectors};
+use crate::{assert_has, export, manual, model, refusal};
+
+fn type_name(column: &Value) -> String {
+    let name = column["type"].as_str().unwrap();
+    column["length"].as_u64().map_or(name.to_owned(), |length| format!("{name}({length})"))
+}
+
+/// The key that Phoenix writes for a vector's columns, as the documentation spells it.
+fn key_of(case: &Value) -> String {
+    let columns = case["columns"].as_array().unwrap();
+    let part = |(index, column): (usize, &Value)| {
+        let (ty, descending) = (type_name(column), column["order"] == "DESC");
+        let field = if ty.contains("CHAR") || ty.contains("BINARY") { "a" } else { "n" };
+        let value = format!("phoenix({field}, \"{ty}\")");
+        match (ty == "VARCHAR", descending) {
+            (true, true) => format!("desc({value}) + \"\\xFF\""),
+            (true, false) if index + 1 < columns.len() => format!("{value} + \"\\x00\""),
+            (_, true) => format!("desc({value})"),
+            (_, false) => value,
+        }
+    };
+    let rest = columns.iter().enumerate().map(part).collect::<Vec<_>>().join(" + ");
+    match case["buckets"].as_u64().unwrap() {
+        0 => rest,
+        buckets => format!("phoenix_salt({rest}, {buckets}) + {rest}"),
+    }
+}
+
+fn cases(kind: &str) -> Vec<Value> {
+    let cases: Vec<Value> = vectors("phoenix").into_iter().filter(|case| case["kind"] == kind).collect();
+    assert!(cases.len() > 20);
+    cases
+}
+
+#[test]
+fn split_points_are_padded_as_phoenix_pads_them() {
+    for case in cases("splits") {
+        let hex = |name: &str| case[name].as_array().unwrap().iter().map(unhex).collect::<Vec<_>>();
+        let (key, points) = (key_of(&case), hex("split_on"));
+        let found: Packed = if points.is_empty() {
+            model(&key, "[splits]\nmethod = 'buckets'").regions.splits().clone()
+        } else {
+            let primary = PrimaryKey::of(model(&key, "").key.as_ref().unwrap()).unwrap();
+            points.iter().map(|point| primary.padded(point)).collect()
+        };
+        assert_eq!(found.iter().collect::<Vec<_>>(), hex("out"), "{key}");
+    }
+}
+
+#[test]
+fn the_ddl_has_the_columns_that_the_key_was_written_from() {
+    for case in cases("rowkey") {
+        let columns = case["columns"].as_array().unwrap();
+        if columns.iter().any(|column| column["type"] == "VARBINARY" && column["order"] == "DESC") {
+            continue;
+        }
+        let key = key_of(&case);
+        let primary = PrimaryKey::of(model(&key, "").key.as_ref().unwrap()).unwrap();
+        let found: Vec<_> = primary.columns.iter().map(|column| (column.ty.name(), column.descending)).collect();
+        let wanted: Vec<_> = columns.iter().map(|column| (type_name(column), column["order"] == "DESC")).collect();
+        assert_eq!((found, u64::from(primary.buckets)), (wanted, case["buckets"].as_u64().unwrap()), "{key}");
+    }
+}
+
+#[test]
+fn plain_hbase_encodings_become_the_types_that_store_them_unchanged() {
+    let ddl = export(
+        Phoenix,
+        r#"md5(a)[0:2] + b + ":" + int8(small) + int64(n) + desc(int64(t)) + desc(a + "\x00") + free"#,
+        "",
+    )
+    .unwrap();
+    for column in [
+        r#""part1" CHAR(2) NOT NULL, -- The writer supplies md5(a)[0:2]"#,
+        r#""b" CHAR(4)"#,
+        r#""part3" CHAR(1) NOT NULL, -- The writer supplies ':'"#,
+        r#""small" UNSIGNED_TINYINT"#,
+        // UNSIGNED_LONG would refuse a negative number.
+        r#""part5" BINARY(8)"#,
+        r#""t" UNSIGNED_DATE"#,
+        r#""n" BIGINT,"#,
+        r#"PRIMARY KEY ("part1", "b", "part3", "small", "part5", "t" DESC, "a" DESC, "free")"#,
+    ] {
+        assert_has(&ddl, column);
+    }
+}
+
+#[test]
+fn a_salt_implies_its_splits_and_other_splits_are_listed() {
+    let salted = "phoenix_salt(a, 4) + a";
+    let ddl = export(Phoenix, salted, "[splits]\nmethod = 'buckets'").unwrap();
+    assert_has(&ddl, "SALT_BUCKETS = 4,");
+    assert!(!ddl.contains("SPLIT ON"));
+    assert_has(&export(Phoenix, salted, &manual(r"'\x01m', '\x02'")).unwrap(), "SPLIT ON (\n  x'016d', x'02'\n);");
+    assert_has(&export(Phoenix, "a", &manual(r#""g", "it's""#)).unwrap(), "SPLIT ON (\n  'g', x'69742773'\n);");
+}
+
+#[test]
+fn what_phoenix_cannot_write_is_refused() {
+    for (key, rest, code) in [
+        (r#"a + ":" + b"#, "", "phoenix.no_separator"),
+        ("desc(a)", "", "phoenix.no_separator"),
+        (r#"a + "\x00""#, "", "phoenix.trailing_separator"),
+        ("unhex(free) + b", "", "phoenix.varying_bytes"),
+        ("phoenix_salt(b, 4) + b + a", "", "phoenix.partial_salt"),
+        ("phoenix_salt(a, 4) + a", "", "phoenix.salt_splits"),
+        ("b + a", &manual(r"'1', '1\x00'"), "phoenix.same_when_padded"),
+        ("b + b", "[[table.columns]]\nname = 'say \"x\"'\nsize = 1", "phoenix.bad_name"),
+    ] {
+        assert_eq!(refusal(Phoenix, key, rest), code, "{key}");
+    }
+}
