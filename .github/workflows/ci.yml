@@ -28,7 +28,7 @@ jobs:
         with:
           distribution: temurin
           java-version: 17
-      - run: sudo apt-get update -qq && sudo apt-get install -qq --yes fonts-noto-cjk jruby
+      - run: sudo apt-get update -qq && sudo apt-get install -qq --yes fonts-noto-cjk
       - uses: actions/cache@v4
         with:
           path: |

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod checks;
+mod conformance;
 mod packages;
 mod run;
 mod site;
@@ -20,6 +21,11 @@ const TASKS: &[Task] = &[
     ("build", "Builds an unoptimised site in dist/. --single-file adds dist/rowkey-lab.html", site::build),
     ("dist", "Builds the optimised site and dist/rowkey-lab.html, and checks their sizes", site::dist),
     ("test", "Runs the Rust tests, then the browser tests on a new dist/", checks::test),
+    (
+        "conformance",
+        "Runs the exports on real Java, Python, Spark and HBase. Takes those names",
+        conformance::conformance,
+    ),
     ("lint", "Runs the formatters' checks, the linters and the type checkers", checks::lint),
     ("npm", "Packs the JavaScript package into target/npm/", packages::npm),
     ("packaging", "Tries dist/, the npm package and `cargo install` as their users would", packages::test),

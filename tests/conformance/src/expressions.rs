@@ -1,0 +1,128 @@
+//! Seeded random key expressions that have a type, over the fields of [`FIELDS`].
+
+use rowkey_core::random::Random;
+
+/// Some names are keywords, or need quotes, or are not ASCII.
+pub const FIELDS: &str = r#"
+[fields]
+name = { type = "text" }
+class = { type = "text", pattern = "[A-Z]{2}[0-9]{4}" }
+tag = { type = "text", pattern = "[a-c]{1,3}" }
+"城市" = { type = "choice", values = ["北京", "São Paulo", "it's", "a\"b\\c", "😀"] }
+id = { type = "uuid" }
+n = { type = "integer" }
+"order no" = { type = "integer", min = -1000, max = 1000 }
+day = { type = "integer", min = 1, max = 12 }
+time = { type = "time", from = "2019-12-20T00:00:00Z", span = "400d", zone = "Asia/Shanghai" }
+seen = { type = "time", from = "2021-11-06T12:00:00Z", span = "2d", zone = "America/New_York" }
+"#;
+
+/// In each form `T`, `B`, `N` and `W` after `$` stand for text, bytes, a number and a time, `A` for
+/// any of them, `P` for a date pattern and `Z` for a zone. The forms before the bar end the nesting.
+const TEXT: &str = r#"name;name;class;tag;城市;id;"-";"行键";"😀";"it's \"q\" \\u0041 */ %s# ${x}";format($W, $P)
+|md5($A);sha1($A);sha256($A);md5($A)[0:4];text($N);pad($N, 5);pad($N, 1);pad_hex($N, 3);pad_hex($N, 18);hex($T)
+;hex($B);base64($T);base64($B);base64(sha256($T));reverse($T);reverse($N);upper($T);lower($T);($T + $T);($T + $N + $N)
+;($T)[1:3];($T)[-2:];($T)[:-1];($T)[2:];($T)[-4:-1];($T)[-3:5];format($W, $P);format($W, $P, $Z)"#;
+const BYTES: &str = r#""\xFF";"\x00\x80a";unhex(id);int64(n)
+|md5_bytes($A);sha1_bytes($A)[0:3];sha256_bytes($A)[-2:];int8($N);int16($N);int32($N);int64($N);bytes($A)
+;unhex(md5($A));unhex($T);reverse($B);desc($A);phoenix_salt($A, 10);phoenix_salt($A, 256);opentsdb_salt($A, 20)
+;opentsdb_salt($A, 1000, 2);ordered_int32($N);ordered_int64($N);ordered_text($T);phoenix($T, "VARCHAR")
+;phoenix($T, "CHAR(12)");phoenix($B, "VARBINARY");phoenix($B, "BINARY(20)");phoenix($N, "BIGINT")
+;phoenix($N, "INTEGER");phoenix($N % 100, "TINYINT");phoenix($N, "SMALLINT");phoenix($N, "UNSIGNED_LONG")
+;phoenix(abs($N), "UNSIGNED_INT");phoenix($W, "DATE");phoenix($W, "TIMESTAMP");phoenix($W, "UNSIGNED_TIMESTAMP")
+;phoenix($W, "UNSIGNED_TIME");($B + $A);($T + $B);($B)[1:];($B)[1:-1]"#;
+const NUMBER: &str = "n;n;`order no`;day;time;7;(-3);1000000007;0x7FFFFFFF;4294967296;16L;random(10);round_robin(3)
+|hashcode($A);hashcode($T);hive_hash($A);spark_hash($A);spark_hash($A, $A);murmur3($A);murmur3($A, -7)
+;hbase_murmur($A);hbase_jenkins($A);hbase_jenkins($T + $T, 9);crc32($A);abs($N);floor_mod($N, 16);floor_mod($N, $N)
+;int($N);long($N);reverse_time($W);add($N, $N);($N - $N);($N * $N);($N / $N);($N % $N);($N % 10);($N & $N);($N ^ $N)
+;(-$N)";
+const TIME: &str = "time;seen";
+const PATTERNS: &str = r#""yyyyMMddHHmmssSSS";"yyyyMMdd";"yyMMddHH";"yyyy-MM-dd'T'HH:mm:ss";"YYYYww";"YY'W'w-u"
+;"yyyyDDD";"M/d/y h:m:s.S a";"kk KK k K D";"EEE, dd MMM yyyy Z";"EEEE MMMM";"yyyy年MM月 'o''clock %'";"X XX XXX"
+;"yyyyy.ddd.SS.SSSS.HHH.DDDD""#;
+const ZONES: &str = r#""UTC";"+05:30";"-08:00";"Europe/London";"Australia/Adelaide""#;
+
+/// Parts of keys that can be scanned and read back, each after its field.
+const ORDERED: [(&str, &str); 9] = [
+    ("name", r#"name;name + "\x00";ordered_text(name);hex(name) + ":";reverse(name)"#),
+    ("class", r#"class;md5(class)[0:2] + class;desc(class);phoenix(class, "CHAR(8)");base64(class)"#),
+    ("tag", r##"tag + "#";tag + "|";tag + "\x00";desc(tag + "\x00")"##),
+    ("id", "id;unhex(id)"),
+    ("n", r#"int64(n);ordered_int64(n);phoenix(n, "BIGINT");desc(int64(n));text(n) + "_";pad_hex(n, 16);int64(n ^ 9)"#),
+    ("`order no`", r#"int16(`order no`);pad(add(`order no`, 1000), 4);ordered_int32(`order no`);text(`order no`)"#),
+    ("day", r#"pad(day, 2);int8(day);int8(20 - day);phoenix(day, "UNSIGNED_TINYINT")"#),
+    (
+        "time",
+        r#"int64(reverse_time(time));format(time, "yyyyMMddHHmmssSSS");format(time, "yyyyMM")
+;desc(phoenix(time, "TIMESTAMP"))"#,
+    ),
+    ("seen", r#"format(seen, "yyyyMMddHH");format(seen, "yyyy-MM-dd'T'HH:mm:ss.SSS");int64(seen / 1000)"#),
+];
+const SALTS: &str = r#"int8(random(4));pad(round_robin(12), 2);pad_hex(floor_mod(hashcode(id), 20), 2)
+;text(hashcode(id) % 3) + "_""#;
+const TEXT_TESTS: &str = "like ?;in (?, ?);between ? and ?;< ?;>= ?";
+const NUMBER_TESTS: &str = "between ? and ?;between ? and ?;> ?;<= ?;= ?";
+
+fn pick<'a>(random: &mut Random, forms: &'a str) -> &'a str {
+    let forms: Vec<&str> = forms.split(';').map(|form| form.trim_end_matches('\n')).collect();
+    forms[random.below(forms.len() as u64) as usize]
+}
+
+fn expand(random: &mut Random, kind: char, depth: u32) -> String {
+    let forms = match kind {
+        'A' => {
+            let kind = ['T', 'T', 'B', 'N', 'N'][random.below(5) as usize];
+            return expand(random, kind, depth);
+        }
+        'T' => TEXT,
+        'B' => BYTES,
+        'N' => NUMBER,
+        'W' => TIME,
+        'P' => PATTERNS,
+        _ => ZONES,
+    };
+    let (leaves, branches) = forms.split_once("\n|").unwrap_or((forms, forms));
+    let mut rest = pick(random, if depth == 0 { leaves } else { branches });
+    let mut source = String::new();
+    while let Some(at) = rest.find('$').filter(|&at| rest[at + 1..].starts_with(char::is_uppercase)) {
+        let inner = random.below(u64::from(depth.max(1))) as u32;
+        source += &rest[..at];
+        source += &expand(random, char::from(rest.as_bytes()[at + 1]), inner);
+        rest = &rest[at + 2..];
+    }
+    source + rest
+}
+
+/// A key of up to five parts that nest any functions.
+pub fn wild_key(random: &mut Random) -> String {
+    let count = 1 + random.below(5);
+    let part = |index| {
+        let kind = if index == 0 { ['T', 'B'][random.below(2) as usize] } else { 'A' };
+        let depth = random.below(5) as u32;
+        expand(random, kind, depth)
+    };
+    (0..count).map(part).collect::<Vec<_>>().join(" + ")
+}
+
+/// A key of the kind that people write, and queries on its fields.
+pub fn ordered_key(random: &mut Random) -> (String, Vec<String>) {
+    let mut unused = ORDERED.to_vec();
+    let (mut parts, mut fields) = (Vec::new(), Vec::new());
+    parts.extend((random.below(3) == 0).then(|| pick(random, SALTS)));
+    for _ in 0..1 + random.below(3) {
+        let (field, forms) = unused.remove(random.below(unused.len() as u64) as usize);
+        parts.push(pick(random, forms));
+        fields.push(field);
+    }
+    let query = |last: usize| {
+        let field = fields[last];
+        let tests = if ["name", "class", "tag", "id"].contains(&field) { TEXT_TESTS } else { NUMBER_TESTS };
+        let earlier = fields[..last].iter().filter(|_| random.below(4) > 0);
+        let earlier: String = earlier.flat_map(|field| [field, " = ? and "]).collect();
+        format!("{earlier}{field} {}", pick(random, tests))
+    };
+    let mut queries: Vec<String> = (0..fields.len()).map(query).collect();
+    queries.push(fields.iter().map(|field| format!("{field} = ?")).collect::<Vec<_>>().join(" and "));
+    queries.push(format!("{} = ?", fields[fields.len() - 1]));
+    (parts.join(" + "), queries)
+}
