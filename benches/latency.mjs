@@ -1,0 +1,126 @@
+// How quickly the page answers, in Chromium. Run it after `cargo xtask dist`:
+//
+//   node benches/latency.mjs [DIST]
+
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+
+import { DIST, ROOT, WIDE, fragment, launch, settled } from "../tests/browser/support/browser.mjs";
+
+const KEYSTROKES = 60;
+/** A brisk typist's pause, so that each key interrupts the work of the one before. */
+const PAUSE_MILLIS = 120;
+const RUNS = 7;
+
+const app = pathToFileURL(join(resolve(process.argv[2] ?? DIST), "rowkey-lab.html")).href;
+const example = readFileSync(join(ROOT, "examples", "hashed.toml"), "utf8");
+const browser = await launch();
+
+/**
+ * @param {number[]} times
+ * @param {number} fraction
+ */
+function quantile(times, fraction) {
+  return Math.round([...times].sort((a, b) => a - b)[Math.ceil(fraction * times.length) - 1]);
+}
+
+/** @param {number} regions */
+async function open(regions) {
+  const page = await browser.newPage({ viewport: WIDE });
+  await page.goto(app + fragment({ design: example.replace("regions = 40", `regions = ${regions}`) }));
+  await settled(page);
+  return page;
+}
+
+/**
+ * In the page: gives the time at which `done` has come true and the frame that shows it has been drawn.
+ * @param {() => boolean} done
+ * @returns {Promise<number>}
+ */
+function whenDrawn(done) {
+  return new Promise((finish) => {
+    const observer = new MutationObserver(() => {
+      if (!done()) return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => finish(performance.now())));
+    });
+    observer.observe(document, { subtree: true, childList: true, attributes: true });
+  });
+}
+
+/**
+ * Types digits over the x in `md5(msisdn + "x")`, which changes every row's region.
+ * @param {number} regions
+ */
+async function typing(regions) {
+  const page = await open(regions);
+  const key = page.locator("#key");
+  await key.fill((await key.inputValue()).replace("md5(msisdn)", 'md5(msisdn + "x")'));
+  await settled(page);
+  await page.evaluate(`
+    window.tasks = [0];
+    new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration)))
+      .observe({ type: "longtask" });
+    addEventListener("keydown", ({ timeStamp }) => {
+      const result = document.querySelector(".balance .awaited");
+      window.answered = (${whenDrawn})(() => !result.ariaBusy).then((end) => end - timeStamp);
+    });`);
+  const times = [];
+  for (let index = 0; index < KEYSTROKES; index++) {
+    await page.evaluate(`document.querySelector("#key").setSelectionRange(14, 15)`);
+    await page.keyboard.press(String(index % 10));
+    times.push(Number(await page.evaluate("answered")));
+    await page.waitForTimeout(Math.max(0, PAUSE_MILLIS - times[index]));
+  }
+  await settled(page);
+  const longest = Number(await page.evaluate("Math.max(...tasks)"));
+  await page.close();
+  const tasks = longest ? `longest task ${longest} ms` : "no task over 50 ms";
+  return `median ${quantile(times, 0.5)} ms, 95th percentile ${quantile(times, 0.95)} ms; ${tasks}`;
+}
+
+/** From an edit until nothing on the page is pending, with each tab open in turn. */
+async function wholeReport() {
+  const page = await open(600);
+  const results = [];
+  for (const tab of await page.getByRole("tab").all()) {
+    await tab.click();
+    await settled(page);
+    const times = [];
+    for (let run = 0; run < RUNS; run++) {
+      const edit = `{
+        const box = document.querySelector("[data-path=seed]"), start = performance.now();
+        box.value = Number(box.value) + 1;
+        box.dispatchEvent(new InputEvent("input", { bubbles: true }));
+        (${whenDrawn})(() => !document.querySelector("main [aria-busy=true]")).then((end) => end - start);
+      }`;
+      times.push(Number(await page.evaluate(edit)));
+    }
+    results.push(`${await tab.innerText()} ${quantile(times, 0.5)} ms`);
+  }
+  await page.close();
+  return results.join(", ");
+}
+
+/** Each run has a browser context of its own, so nothing is cached. */
+async function opening() {
+  const times = [];
+  for (let run = 0; run < RUNS; run++) {
+    const page = await browser.newPage({ viewport: WIDE });
+    await page.addInitScript(`window.charted = (${whenDrawn})(() => !!document.querySelector(".plot svg"))`);
+    await page.goto(app);
+    times.push(Number(await page.evaluate("charted")));
+    await page.close();
+  }
+  return `median ${quantile(times, 0.5)} ms`;
+}
+
+try {
+  console.log(`Keystroke to chart, 600 regions:    ${await typing(600)}`);
+  console.log(`Keystroke to chart, 10,000 regions: ${await typing(10_000)}`);
+  console.log(`Edit to the whole report, by tab:   ${await wholeReport()}`);
+  console.log(`Opening the file to a first chart:  ${await opening()}`);
+} finally {
+  await browser.close();
+}
