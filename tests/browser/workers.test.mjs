@@ -43,3 +43,23 @@ appTest("a long count shows progress, and the newest edit cancels it", async (pa
   assert.match(await verdict(page), /^Even/);
   assert.equal(await page.locator(".balance progress").count(), 0);
 });
+
+browserTest("a worker that crashes is owned up to, and replaced", {}, async (page, site) => {
+  await page.addInitScript(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message, transfer) {
+      if (!window.crashing || message[0] !== "REPORT") return post.call(this, message, transfer);
+      setTimeout(() => this.dispatchEvent(new ErrorEvent("error", { message: "unreachable" })));
+    };
+  });
+  await page.goto(site);
+  await settled(page);
+  await page.evaluate(() => (window.crashing = true));
+  await type(page, "splits.regions", "50");
+  assert.match(await page.getByRole("alert").innerText(), /findings may be missing/);
+
+  await page.evaluate(() => (window.crashing = false));
+  await type(page, "splits.regions", "60");
+  assert.equal(await page.getByRole("alert").count(), 0);
+  assert.equal((await regionRows(page)).length, 60);
+});

@@ -7,7 +7,7 @@ use rowkey_core::balance::Tally;
 use rowkey_core::report::Report;
 use yew::Callback;
 
-use super::{Lane, Subject, Ticket, jobs, submit, width};
+use super::{Lane, Subject, Ticket, jobs, pool, submit, width};
 use crate::browser;
 use crate::shared::Shared;
 use crate::state::Action;
@@ -67,6 +67,7 @@ struct Counting {
 impl Count {
     /// Counts the subject's rows, unless `whole` has done so already.
     pub fn start(subject: &Shared<Subject>, whole: &Option<Shared<Tally>>, dispatch: &Callback<Action>) -> Count {
+        pool::note_edit();
         let total = subject.rows_to_count();
         let state = Rc::new_cyclic(|this| {
             RefCell::new(Counting {

@@ -17,6 +17,8 @@ const LONG_WORKERS: usize = 2;
 const GRACE_MILLIS: i32 = 200;
 /// How long to wait for workers that neither start nor fail.
 const START_MILLIS: i32 = 5_000;
+/// Edits closer together than this are typing, and long jobs wait this long for it to pause.
+const TYPING_MILLIS: i32 = 300;
 
 #[wasm_bindgen]
 extern "C" {
@@ -75,6 +77,9 @@ struct Pool {
     /// Whether any worker has ever started. If so, the others are worth waiting for.
     proven: bool,
     local_turn_due: bool,
+    /// How many edits were made in the last [`TYPING_MILLIS`], and whether it has been several.
+    recent_edits: u32,
+    typing: bool,
 }
 
 thread_local! {
@@ -93,6 +98,21 @@ pub(super) fn submit(request: Request, done: Done) -> Ticket {
         pool.assign();
         Ticket(pool.last_id)
     })
+}
+
+/// Holds long jobs back while edits follow one another, since each would only take a core from the
+/// next keystroke and then be cancelled. A lone edit delays nothing.
+pub(super) fn note_edit() {
+    POOL.with_borrow_mut(|pool| {
+        pool.recent_edits += 1;
+        pool.typing |= pool.recent_edits > 1;
+    });
+    let forget = |pool: &mut Pool| {
+        pool.recent_edits -= 1;
+        pool.typing &= pool.recent_edits > 0;
+        pool.assign();
+    };
+    browser::after(TYPING_MILLIS, Box::new(move || POOL.with_borrow_mut(forget)));
 }
 
 impl Drop for Ticket {
@@ -129,7 +149,9 @@ impl Pool {
         while self.seats.len() < width + wanted {
             self.seats.push(Seat::new(self.seats.len()));
         }
-        for (index, seat) in self.seats.iter_mut().enumerate().filter(|(_, seat)| seat.ready && seat.running.is_none())
+        let open = if self.typing { width } else { self.seats.len() };
+        for (index, seat) in
+            self.seats[..open].iter_mut().enumerate().filter(|(_, seat)| seat.ready && seat.running.is_none())
         {
             let position = self.waiting.iter().position(|task| task.request.lane.admits(index, width));
             if let Some(task) = position.and_then(|position| self.waiting.remove(position)) {
@@ -148,7 +170,11 @@ impl Pool {
         let width = width();
         self.waiting.iter().position(|Task { request: Request { lane, .. }, .. }| {
             let mut seats = self.seats.iter().enumerate().filter(|&(index, _)| lane.admits(index, width));
-            (*lane == Lane::Any && !self.proven) || seats.all(|(_, seat)| seat.worker.is_none())
+            match lane {
+                Lane::Any if !self.proven => true,
+                Lane::Long if self.typing => false,
+                _ => seats.all(|(_, seat)| seat.worker.is_none()),
+            }
         })
     }
 }

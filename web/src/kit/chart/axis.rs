@@ -42,14 +42,22 @@ impl Scale {
         }
     }
 
-    /// The unit in which a step of about `rough` should be a round number.
-    fn unit(&self, rough: f64) -> f64 {
-        let units: &[f64] = match self {
-            Scale::Bytes => return 1024_f64.powi((rough.max(1.0).log2() / 10.0) as i32),
-            Scale::Duration => &[3.1536e10, 8.64e7, 3.6e6, 6e4, 1e3],
-            _ => &[],
+    /// The least round step of at least `rough`, on an axis that reaches `high`.
+    fn step(&self, rough: f64, high: f64) -> f64 {
+        let round = |unit: f64| {
+            let power = unit * 10_f64.powf((rough / unit).log10().floor());
+            [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power).find(|&step| step >= rough).unwrap_or(10.0 * power)
         };
-        units.iter().copied().find(|&unit| unit <= rough * 2.0).unwrap_or(1.0)
+        let unit = match self {
+            Scale::Share => return round(1.0),
+            Scale::Bytes => 1024_f64.powi((high.max(1.0).log2() / 10.0) as i32),
+            Scale::Duration => {
+                [3.1536e10, 8.64e7, 3.6e6, 6e4, 1e3].into_iter().find(|&unit| unit <= high).unwrap_or(1.0)
+            }
+            _ => 1.0,
+        };
+        // Half of a unit still prints well, as 512 MB or 12 hours; a fifth does not.
+        round(unit).max((unit / 2.0).max(1.0))
     }
 }
 
@@ -72,12 +80,7 @@ impl Axis {
             Scale::Index => 0.5,
             _ => 0.0,
         };
-        let rough = (high - low) / most.max(1.0);
-        let unit = self.scale.unit(rough);
-        let power = unit * 10_f64.powf((rough / unit).log10().floor());
-        let step = [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power).find(|&step| step >= rough);
-        let least = if matches!(self.scale, Scale::Share) { 0.0 } else { 1.0 };
-        let step = step.unwrap_or(10.0 * power).max(least);
+        let step = self.scale.step((high - low) / most.max(1.0), high);
         let values = (0..50).map(|index| ((low / step).ceil() + f64::from(index)) * step);
         values
             .take_while(|value| value + centre <= high)
