@@ -3,7 +3,7 @@
 use rowkey_core::Lang;
 use rowkey_core::design::Choice;
 use rowkey_core::figure::Figure;
-use rowkey_core::growth::Growth;
+use rowkey_core::growth::{Growth, Rule};
 use rowkey_core::model::Model;
 use rowkey_core::report::Report;
 use rowkey_core::storage::{CODECS, Change, Footprint, Storage};
@@ -11,6 +11,8 @@ use rowkey_core::words::{Message, number};
 use rowkey_core::writes::Writes;
 
 use super::layout::{section, table};
+
+const THRESHOLDS_SHOWN: usize = 6;
 
 pub fn sections(model: &Model, report: &Report, lang: Lang) -> String {
     let mut text = String::new();
@@ -41,10 +43,13 @@ fn assumptions(messages: &[Message], lang: Lang) -> String {
 }
 
 fn writes(model: &Model, writes: Option<&Writes>, lang: Lang) -> String {
-    match writes {
-        Some(writes) => line(&writes.summary(model), lang) + &figures(writes.figures(model), lang),
-        None => line(&Writes::unknown(), lang),
+    let Some(writes) = writes else { return line(&Writes::unknown(), lang) };
+    let mut text = line(&writes.summary(model), lang) + &figures(writes.figures(model), lang);
+    if writes.is_hot() && model.regions.count() > 1 {
+        let regions: Vec<String> = writes.moments.iter().map(|moment| moment.region.to_string()).collect();
+        text += &format!("The busiest region, moment by moment: {}\n", regions.join(" "));
     }
+    text
 }
 
 fn growth(model: &Model, growth: &Growth, lang: Lang) -> String {
@@ -54,7 +59,20 @@ fn growth(model: &Model, growth: &Growth, lang: Lang) -> String {
     if !growth.schedule.is_empty() {
         text += "--json gives a staggered schedule of manual splits, as growth.schedule.\n";
     }
-    text + &assumptions(&growth.assumptions(model), lang)
+    [text, thresholds(model, lang), assumptions(&growth.assumptions(model), lang)].join("\n")
+}
+
+fn thresholds(model: &Model, lang: Lang) -> String {
+    let sizes = Rule::table(model);
+    let sizes = &sizes[..sizes.len().min(THRESHOLDS_SHOWN)];
+    let mut rows = vec![vec!["Threshold, by regions on the server".to_owned()]];
+    rows[0].extend((1..=sizes.len()).map(|count| count.to_string()));
+    for (index, rule) in Rule::SPLITTING.into_iter().enumerate() {
+        rows.push(
+            [rule.label().text(lang)].into_iter().chain(sizes.iter().map(|row| number::size(row[index]))).collect(),
+        );
+    }
+    table(&rows)
 }
 
 fn storage(model: &Model, storage: &Storage, lang: Lang) -> String {
@@ -68,8 +86,10 @@ fn storage(model: &Model, storage: &Storage, lang: Lang) -> String {
         let Footprint { raw, disk, cache, memstore } = *sizes;
         what_ifs.push(row(Change::label(changes).text(lang), &[raw, cache, memstore, disk]));
     }
+    let pieces =
+        storage.anatomy.pieces().map(|(name, bytes)| format!("{} {}", name.text(lang), number::short(bytes, 1)));
     let parts = [
-        figures(storage.figures(model), lang),
+        figures(storage.figures(model), lang) + &format!("Bytes of an average cell: {}\n", pieces.join(", ")),
         line(&storage.key_verdict(), lang) + &table(&encodings),
         table(&what_ifs),
         assumptions(&storage.assumptions(model), lang),

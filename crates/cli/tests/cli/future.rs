@@ -38,7 +38,16 @@ fn the_hashed_example_is_calm_until_it_outgrows_its_regions() {
 #[test]
 fn the_text_has_a_section_for_each() {
     let text = rowkey(&["check", "examples/unhashed.toml"]).stdout;
-    for expected in ["\nWrites\n", "\nGrowth\n", "\nBulk load\n", "\nStorage\n", "ROW_INDEX_V1", "A key half as long"] {
+    for expected in [
+        "\nWrites\n",
+        "\nGrowth\n",
+        "\nBulk load\n",
+        "\nStorage\n",
+        "ROW_INDEX_V1",
+        "1.12 GB",
+        "Row 32,",
+        "A key half as long",
+    ] {
         assert!(text.contains(expected), "{expected} in {text}");
     }
     assert!(text.lines().any(|line| line.split_whitespace().take(3).eq(["Idle", "reducers", "20"])), "{text}");

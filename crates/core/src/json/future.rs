@@ -7,24 +7,25 @@ use crate::growth::{BulkLoad, Course, Growth, Rule, Storm};
 use crate::model::Model;
 use crate::storage::{CODECS, Change, Footprint, Storage};
 use crate::words::{Lang, Message};
-use crate::writes::Writes;
+use crate::writes::{Moment, Writes};
 
 fn sentences(messages: &[Message], lang: Lang) -> Value {
     messages.iter().map(|message| message.text(lang)).collect()
 }
 
 /// A count of bytes or events, which the models keep as a float.
-fn whole(number: f64) -> u64 {
-    number.round() as u64
+fn whole(number: f64) -> Value {
+    if number < u64::MAX as f64 { json!(number.round() as u64) } else { json!(number) }
 }
 
 pub(super) fn writes(model: &Model, writes: &Writes, lang: Lang) -> Value {
+    let moment = |moment: &Moment| json!({ "region": moment.region, "share": moment.share, "hot": moment.hot });
     json!({
         "hot": writes.is_hot(),
         "message": writes.summary(model).text(lang),
         "busy_regions": writes.busy_regions,
         "busy_servers": model.design.cluster.servers.map(|_| writes.busy_servers),
-        "moments": writes.moments.len(),
+        "moments": writes.moments.iter().map(moment).collect::<Value>(),
         "rows_per_moment": writes.rows_per_moment,
     })
 }
@@ -89,6 +90,11 @@ pub(super) fn storage(model: &Model, storage: &Storage, lang: Lang) -> Value {
         "key_share": storage.anatomy.key / storage.anatomy.total(),
         "compression_ratio": storage.compression_ratio(),
         "row_bytes": footprint(&storage.footprint),
+        "key_cost": {
+            "encoding": storage.key_cost.encoding.name(),
+            "compression": storage.key_cost.compression.name(),
+            "shares": footprint(&storage.key_cost.shares),
+        },
         "encodings": storage.grid.iter().map(|(encoding, sizes)| (encoding.name(), codecs(sizes))).collect::<Value>(),
         "what_ifs": storage.what_ifs.iter().map(what_if).collect::<Value>(),
         "assumptions": sentences(&storage.assumptions(model), lang),

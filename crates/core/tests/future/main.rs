@@ -9,6 +9,7 @@ mod splitting;
 mod storage;
 mod writes;
 
+use rowkey_core::balance::Tally;
 use rowkey_core::design::Design;
 use rowkey_core::draft::{Draft, Edit};
 use rowkey_core::finding::Finding;
@@ -42,7 +43,7 @@ fn rows(model: &Model) -> Rows<'_> {
 fn report(draft: &Draft) -> Report {
     let model = model(draft);
     let rows = rows(&model);
-    Report::of_findings(&rows, &rowkey_core::balance::Tally::of(&rows, 0..40_000))
+    Report::of_findings(&rows, &Tally::of(&rows, 0..40_000))
 }
 
 fn finding(draft: &Draft, code: &str) -> Option<Finding> {
@@ -51,6 +52,25 @@ fn finding(draft: &Draft, code: &str) -> Option<Finding> {
 
 fn set(draft: &Draft, path: &str, value: &str) -> Draft {
     draft.with(&[Edit::set(path, value)])
+}
+
+#[test]
+fn extreme_designs_give_finite_figures() {
+    let extremes = [
+        ("id", "table.rows = 1"),
+        (r#""x""#, "table.rows = 30\ncluster.servers = 100_000"),
+        ("id[40:41]", HEX_16),
+        ("text(10 / (device % 3)) + id", "table = { data = 1, compression_ratio = 0.001, retention = '1s' }"),
+        ("int64(time)", "table = { rows = 1_000_000_000_000_000_000, region_size = '2M', flush_size = '1T' }"),
+        ("tenant + time", "table = { daily = '1T', split_policy = 'KeyPrefix', prefix_length = 9, row_size = 1 }"),
+    ];
+    for (key, rest) in extremes {
+        let model = model(&draft(key, rest));
+        let rows = rows(&model);
+        let report = Report::new(&rows, &Tally::of(&rows, 0..2_000));
+        let figures = format!("{:?} {:?} {:?}", report.writes, report.growth, report.storage);
+        assert!(!figures.contains("NaN") && !figures.contains(": inf"), "{key}, {rest}: {figures}");
+    }
 }
 
 #[track_caller]
