@@ -6,7 +6,7 @@ mod packed;
 mod set;
 
 pub use decimal::push_decimal;
-pub use notation::{from_hex, parse, parse_as_hbase, to_hex, to_text};
+pub use notation::{from_hex, parse, parse_as_hbase, parse_into, to_hex, to_text};
 pub use packed::Packed;
 pub use set::ByteSet;
 

@@ -25,13 +25,20 @@ pub fn to_text(key: &[u8]) -> String {
 /// Reads a key as people mean it: `\xNN` in either case, and other text as UTF-8.
 pub fn parse(text: &str) -> Vec<u8> {
     let mut key = Vec::with_capacity(text.len());
-    let mut rest = text.as_bytes();
-    while let Some(&first) = rest.first() {
-        let escape = if let [b'\\', b'x', high, low, ..] = *rest { hex_pair(high, low) } else { None };
-        key.push(escape.unwrap_or(first));
-        rest = &rest[if escape.is_some() { 4 } else { 1 }..];
-    }
+    parse_into(text, &mut key);
     key
+}
+
+/// [`parse`], appending to a buffer.
+pub fn parse_into(text: &str, key: &mut Vec<u8>) {
+    let mut rest = text.as_bytes();
+    while let Some(backslash) = rest.iter().position(|&byte| byte == b'\\') {
+        let escape = if let [_, b'x', high, low, ..] = rest[backslash..] { hex_pair(high, low) } else { None };
+        key.extend_from_slice(&rest[..backslash]);
+        key.push(escape.unwrap_or(b'\\'));
+        rest = &rest[backslash + if escape.is_some() { 4 } else { 1 }..];
+    }
+    key.extend_from_slice(rest);
 }
 
 /// Reads a key as `Bytes.toBytesBinary` does: a lower-case escape only loses its backslash, and

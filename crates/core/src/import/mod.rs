@@ -1,1 +1,144 @@
-//! Reads what users paste or drop.
+//! Reads whatever an engineer has at hand: keys, tables of values, and what HBase prints about a table.
+//!
+//! An [`Importer`] takes a file's bytes piece by piece. It unpacks them, decodes them, tells the
+//! format from the first lines, and then either streams rows (`rows/`, a file to a format) or reads
+//! the whole text as a listing (`listing/`, likewise).
+
+mod encoding;
+mod gzip;
+mod importer;
+mod lines;
+mod listing;
+mod rows;
+pub mod ruby;
+
+use serde::{Deserialize, Serialize};
+
+pub use encoding::{Decoder, Decoders, Encoding, decode};
+pub use importer::{Importer, LONGEST_LISTING, Sink};
+pub use lines::LONGEST_LINE;
+pub use listing::{Listing, Region, Server, Table};
+
+use crate::draft::Draft;
+use crate::error::Error;
+use crate::sample::{Problems, Sample};
+use crate::words::Message;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Format {
+    Keys,
+    Csv,
+    JsonLines,
+    Scan,
+    Count,
+    ListRegions,
+    GetSplits,
+    Describe,
+    Status,
+    Meta,
+    MasterPage,
+    Du,
+    Jmx,
+    Create,
+    SplitsFile,
+    Design,
+}
+
+impl Format {
+    /// Each format with its name in flags and in JSON.
+    pub const ALL: [(Format, &str); 16] = [
+        (Format::Keys, "keys"),
+        (Format::Csv, "csv"),
+        (Format::JsonLines, "jsonl"),
+        (Format::Scan, "scan"),
+        (Format::Count, "count"),
+        (Format::ListRegions, "list_regions"),
+        (Format::GetSplits, "get_splits"),
+        (Format::Describe, "describe"),
+        (Format::Status, "status"),
+        (Format::Meta, "meta"),
+        (Format::MasterPage, "master_page"),
+        (Format::Du, "du"),
+        (Format::Jmx, "jmx"),
+        (Format::Create, "create"),
+        (Format::SplitsFile, "splits_file"),
+        (Format::Design, "design"),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Format::ALL[self as usize].1
+    }
+}
+
+/// How whole keys are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Notation {
+    /// `\xNN` in either case, and other text as UTF-8.
+    #[default]
+    Escaped,
+    /// Two hex digits a byte. It is never guessed, since many real keys are hex text.
+    Hex,
+    /// Every character stands for itself, outer spaces and backslashes too.
+    Plain,
+}
+
+/// What the caller hopes for. It settles only what the text leaves open.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Want {
+    #[default]
+    Anything,
+    Keys,
+    Splits,
+}
+
+/// The user's corrections. What is `None` is guessed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Options {
+    pub want: Want,
+    /// The names that the design's key uses. They help to find the header.
+    pub fields: Vec<String>,
+    pub format: Option<Format>,
+    pub encoding: Option<Encoding>,
+    /// An ASCII character.
+    pub delimiter: Option<u8>,
+    pub header: Option<bool>,
+    /// Names for the columns, from the left, in place of the header's.
+    pub names: Vec<String>,
+    /// The column that holds whole keys; empty for none, even if one is headed `rowkey`.
+    pub key_column: Option<String>,
+    pub notation: Notation,
+}
+
+/// How a file was understood.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    /// At least one. A terminal session may hold several.
+    pub formats: Vec<Format>,
+    pub gzip: bool,
+    pub encoding: Encoding,
+    pub delimiter: Option<u8>,
+    /// The line of the header.
+    pub header: Option<u64>,
+    pub columns: Vec<String>,
+    pub key_column: Option<String>,
+    /// Titles, prompts, log lines and the like.
+    pub ignored: Problems,
+    /// Choices that the reader made and the user may not expect.
+    pub notes: Vec<Message>,
+}
+
+/// What a file held: at least one of a sample, a listing and a design.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Imported {
+    pub reading: Reading,
+    pub sample: Option<Sample>,
+    pub listing: Option<Listing>,
+    pub design: Option<Draft>,
+}
+
+/// Reads a file that is all in memory.
+pub fn read(bytes: &[u8], options: Options, decoders: Decoders) -> Result<Imported, Error> {
+    let mut importer = Importer::new(options, decoders);
+    importer.push(bytes, &mut |_| Ok(()))?;
+    importer.finish(&mut |_| Ok(()))
+}

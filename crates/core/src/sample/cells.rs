@@ -58,17 +58,17 @@ fn is_rounded_number(cell: &[u8]) -> bool {
 }
 
 /// Turns rows of text into a [`Batch`], with no allocation for a good row.
-pub struct CellReader<'a> {
-    fields: &'a [Field],
+pub struct CellReader {
+    fields: Vec<Field>,
     /// The column that feeds each field.
     columns: Vec<usize>,
     /// The row that was last read.
     values: Vec<Value>,
 }
 
-impl<'a> CellReader<'a> {
+impl CellReader {
     /// Finds each field's column in `sample`, whatever the heading's case and punctuation.
-    pub fn new(sample: &Sample, fields: &'a [Field]) -> Result<CellReader<'a>, Error> {
+    pub fn new(sample: &Sample, fields: &[Field]) -> Result<CellReader, Error> {
         let known: Vec<&str> = sample.columns().iter().map(|column| column.0.as_str()).collect();
         let column = |field: &Field| {
             let missing = || say::no_column(&field.name, known.iter().copied().collect::<Arg>());
@@ -77,7 +77,7 @@ impl<'a> CellReader<'a> {
         let blank =
             |field: &Field| if field.ty() == Type::Text { Value::Text(String::new()) } else { Value::Number(0) };
         let columns = fields.iter().map(column).collect::<Result<_, _>>()?;
-        Ok(CellReader { fields, columns, values: fields.iter().map(blank).collect() })
+        Ok(CellReader { fields: fields.to_vec(), columns, values: fields.iter().map(blank).collect() })
     }
 
     pub fn empty_batch(&self) -> Batch {

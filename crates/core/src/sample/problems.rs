@@ -6,6 +6,8 @@ use crate::error::Error;
 use crate::words::Message;
 
 const SHOWN: usize = 10;
+/// The most characters of a line that are quoted.
+const QUOTED: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Problems {
@@ -19,6 +21,15 @@ impl Problems {
         self.count += 1;
         if self.first.len() < SHOWN {
             self.first.push((line, cause));
+        }
+    }
+
+    /// Counts a text that stands for itself, unless it is blank.
+    pub fn add_line(&mut self, line: u64, text: &str) {
+        if self.first.len() == SHOWN {
+            self.count += u64::from(!text.trim().is_empty());
+        } else if !text.trim().is_empty() {
+            self.add(line, crate::words::error::code(text.trim().chars().take(QUOTED).collect::<String>()));
         }
     }
 

@@ -1,0 +1,73 @@
+//! Cuts text into lines as it arrives. LF, CRLF and a lone CR each end one.
+
+/// The longest line of a sample. It holds the longest rowkey written wholly in escapes, many times over.
+pub const LONGEST_LINE: usize = 1 << 20;
+
+#[derive(Default)]
+pub(super) struct LineCutter {
+    /// The start of a line whose end has not come.
+    partial: String,
+    after_return: bool,
+    number: u64,
+}
+
+impl LineCutter {
+    /// Calls `line` with each line's number and text. A line past the limit comes cut, but still
+    /// longer than the limit.
+    pub fn push(&mut self, mut text: &str, last: bool, line: &mut dyn FnMut(u64, &str)) {
+        while !text.is_empty() {
+            if std::mem::take(&mut self.after_return) {
+                text = text.strip_prefix('\n').unwrap_or(text);
+            }
+            let Some(end) = memchr::memchr2(b'\n', b'\r', text.as_bytes()) else { break };
+            self.number += 1;
+            if self.partial.is_empty() {
+                line(self.number, &text[..end]);
+            } else {
+                self.hold(&text[..end]);
+                line(self.number, &self.partial);
+                self.partial.clear();
+            }
+            self.after_return = text.as_bytes()[end] == b'\r';
+            text = &text[end + 1..];
+        }
+        self.hold(text);
+        if last && !self.partial.is_empty() {
+            line(self.number + 1, &self.partial);
+        }
+    }
+
+    fn hold(&mut self, text: &str) {
+        if self.partial.len() <= LONGEST_LINE {
+            self.partial.push_str(text);
+        }
+    }
+}
+
+/// The lines of a whole text, numbered as [`LineCutter`] numbers them.
+pub(super) fn split(text: &str) -> Vec<&str> {
+    text.lines().flat_map(|line| line.split('\r')).collect()
+}
+
+/// The command after a prompt of the HBase shell, such as `hbase:001:0> ` or `hbase(main):003:0> `.
+pub(super) fn shell_command(line: &str) -> Option<&str> {
+    let rest = line.trim_start().strip_prefix("hbase").filter(|rest| rest.starts_with([':', '(']))?;
+    let (prompt, command) = rest.split_once(['>', '*'])?;
+    (prompt.ends_with(|last: char| last.is_ascii_digit()) && !prompt.contains([' ', ','])).then(|| command.trim())
+}
+
+/// Whether a line is a prompt, a log line or a closing remark of a terminal session.
+pub(super) fn is_chatter(line: &str) -> bool {
+    const STARTS: [&str; 9] =
+        ["$ ", "SLF4J:", "Took ", "HBase Shell", "Use \"", "For Reference", "Version ", "log4j:", "WARNING: "];
+    const INSIDE: [&str; 6] = [" INFO ", " WARN ", " DEBUG ", " ERROR ", "]$ ", "]# "];
+    line.contains(' ')
+        && (STARTS.iter().any(|start| line.starts_with(start)) || INSIDE.iter().any(|mark| line.contains(mark)))
+        || shell_command(line).is_some()
+}
+
+/// Whether a line is the `3 row(s)` that ends a command's output.
+pub(super) fn is_row_count(line: &str) -> bool {
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    rest.len() < line.len() && rest.starts_with(" row(s)")
+}

@@ -1,0 +1,164 @@
+//! What HBase and Hadoop print about a table. Each format is a file with one [`Reader`]. Every
+//! reader that recognises a paste picks its own lines from it, so a whole session can be pasted.
+
+mod create;
+mod describe;
+mod du;
+mod get_splits;
+mod jmx;
+mod list_regions;
+mod master_page;
+mod meta;
+mod region;
+mod schema;
+mod splits_file;
+mod status;
+mod table;
+
+use serde::{Deserialize, Serialize};
+
+pub use region::Region;
+pub use table::Table;
+pub(super) use table::groups;
+
+use super::{Format, Reading, lines};
+use crate::error::Error;
+use crate::finding::{Basis, Finding, Severity};
+use crate::words::import as say;
+use schema::Schema;
+
+struct Reader {
+    format: Format,
+    /// Whether a line gives the format away.
+    marks: fn(&str) -> bool,
+    read: fn(&mut Paste) -> Result<(), Error>,
+}
+
+const READERS: [Reader; 10] = [
+    list_regions::READER,
+    get_splits::READER,
+    status::READER,
+    meta::READER,
+    master_page::READER,
+    du::READER,
+    jmx::READER,
+    describe::READER,
+    create::READER,
+    splits_file::READER,
+];
+
+/// All that one or more pastes say, of any number of tables.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
+    /// A region comes once for each paste that names it.
+    regions: Vec<Region>,
+    schemas: Vec<Schema>,
+    /// The live servers, whether or not they hold a region.
+    servers: Vec<Server>,
+    findings: Vec<Finding>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Server {
+    pub name: String,
+    /// In bytes.
+    pub heap: Option<u64>,
+}
+
+impl Listing {
+    /// Adds a later paste, whose figures win.
+    pub fn add(&mut self, later: &Listing) {
+        self.regions.extend_from_slice(&later.regions);
+        self.schemas.extend_from_slice(&later.schemas);
+        self.findings.extend_from_slice(&later.findings);
+        if !later.servers.is_empty() {
+            self.servers.clone_from(&later.servers);
+        }
+    }
+}
+
+/// A text's lines, and what the readers have made of them so far.
+struct Paste<'a> {
+    lines: &'a [&'a str],
+    /// Which lines some reader understood.
+    used: Vec<bool>,
+    had_byte_order_mark: bool,
+    found: Listing,
+}
+
+impl Paste<'_> {
+    /// Adds a region that was read from the line at `index`.
+    fn add_region(&mut self, index: usize, region: Region) {
+        self.used[index] = true;
+        if !region.is_replica {
+            self.found.regions.push(region);
+        }
+    }
+
+    fn warn(&mut self, code: &str, message: crate::words::Message) {
+        self.found.findings.push(Finding::new(code, Severity::Warning, Basis::Proved, message));
+    }
+}
+
+pub(super) fn reads(format: Format) -> bool {
+    READERS.iter().any(|reader| reader.format == format)
+}
+
+pub(super) fn recognises(head: &[&str]) -> bool {
+    READERS.iter().any(|reader| head.iter().any(|line| (reader.marks)(line)))
+}
+
+pub(super) fn read(text: &str, format: Option<Format>, had_byte_order_mark: bool, reading: &mut Reading) -> Result<Listing, Error> {
+    let cleaned = (format != Some(Format::SplitsFile) && text.contains(['\x1B', '\u{A0}'])).then(|| clean(text));
+    let lines = lines::split(cleaned.as_deref().unwrap_or(text));
+    let mut paste = Paste { lines: &lines, used: vec![false; lines.len()], had_byte_order_mark, found: Listing::default() };
+    let mut tried = Vec::new();
+    for reader in &READERS {
+        if format.map_or_else(|| lines.iter().any(|line| (reader.marks)(line)), |format| format == reader.format) {
+            let (regions, schemas) = (paste.found.regions.len(), paste.found.schemas.len());
+            (reader.read)(&mut paste)?;
+            region::shorten_servers(&mut paste.found, regions);
+            if paste.found.regions.len() > regions || paste.found.schemas.len() > schemas {
+                reading.formats.push(reader.format);
+            }
+            tried.push(reader.format.name());
+        }
+    }
+    if reading.formats.is_empty() {
+        return Err(say::no_regions(tried.join(", ")).into());
+    }
+    for (index, line) in lines.iter().enumerate().filter(|&(index, _)| !paste.used[index]) {
+        reading.ignored.add_line(index as u64 + 1, line);
+    }
+    Ok(paste.found)
+}
+
+/// Drops a terminal's colour codes, and turns a web page's no-break spaces back into spaces.
+fn clean(text: &str) -> String {
+    let mut pieces = text.split('\x1B');
+    let first = pieces.next().unwrap_or_default();
+    let after_code = |piece: &str| piece.split_once(|c: char| c.is_ascii_alphabetic()).map_or("", |parts| parts.1).to_owned();
+    (first.to_owned() + &pieces.map(after_code).collect::<String>()).replace('\u{A0}', " ")
+}
+
+/// A count such as `1,520,000`.
+fn number(text: &str) -> Option<u64> {
+    text.trim().replace(',', "").parse().ok()
+}
+
+/// A size such as `2.10 GB` or `812.0 M`, in bytes. `unit` is for a number that has none.
+fn size(text: &str, unit: u64) -> Option<u64> {
+    let text = text.trim();
+    let (digits, suffix) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && !".,".contains(c)).unwrap_or(text.len()));
+    // Hadoop writes `2,1 G` in some locales.
+    let decimal_comma = digits.split_once(',').is_some_and(|(_, after)| after.len() < 3);
+    let value: f64 = digits.replace(',', if decimal_comma { "." } else { "" }).parse().ok()?;
+    let power = |letter: char| "BKMGTPE".find(letter.to_ascii_uppercase()).map(|power| 1 << (10 * power));
+    let unit = suffix.trim_start().chars().next().map_or(Some(unit), power)?;
+    Some((value * unit as f64).round() as u64)
+}
+
+/// The text between the first `before` and the next `after`.
+fn between<'a>(text: &'a str, before: &str, after: &str) -> Option<&'a str> {
+    Some(text.split_once(before)?.1.split_once(after)?.0)
+}

@@ -1,0 +1,64 @@
+//! `status 'detailed'`: each live server, its totals, and then each of its regions as a quoted name
+//! and a line of figures. It has every table's regions, and no end keys.
+
+use super::region::{Region, server_name};
+use super::{Format, Paste, Reader, Server, number};
+use crate::error::Error;
+use crate::units::MB;
+
+pub(super) const READER: Reader = Reader { format: Format::Status, marks, read };
+
+fn marks(line: &str) -> bool {
+    let line = line.trim();
+    line.ends_with(" regionsInTransition") || line.starts_with("numberOfStores=")
+}
+
+fn figure(line: &str, name: &str) -> Option<u64> {
+    line.split(',').find_map(|pair| number(pair.trim().strip_prefix(name)?.strip_prefix('=')?))
+}
+
+/// `host:port startcode`.
+fn server(line: &str) -> Option<String> {
+    let (address, start_code) = line.split_once(' ')?;
+    number(address.split_once(':')?.1).and(number(start_code)).and_then(|_| server_name(address))
+}
+
+fn read(paste: &mut Paste) -> Result<(), Error> {
+    let lines = paste.lines;
+    let (mut current, mut servers) = (None, Vec::new());
+    for (at, line) in lines.iter().map(|line| line.trim()).enumerate() {
+        let figures = || figures(&lines[at + 1..]);
+        if let Some(name) = server(line).filter(|_| figures().0.starts_with("requestsPerSecond=")) {
+            let (figures, length) = figures();
+            servers.push(Server { name: name.clone(), heap: figure(&figures, "maxHeapMB").map(|heap| heap.saturating_mul(MB)) });
+            current = Some(name);
+            paste.used[at..=at + length].fill(true);
+        } else if let Some((region, last)) = quoted_region(lines, at) {
+            let (figures, length) = self::figures(&lines[last + 1..]);
+            let size = figure(&figures, "storefileSizeMB").map(|size| size.saturating_mul(MB));
+            let region = Region { server: current.clone(), size, ..region };
+            paste.used[at..=last + length].fill(true);
+            paste.add_region(at, region.with_requests(figure(&figures, "readRequestsCount"), figure(&figures, "writeRequestsCount")));
+        }
+    }
+    paste.found.servers = servers;
+    Ok(())
+}
+
+/// The region whose name starts on the line `at`, and the line on which the name ends.
+fn quoted_region(lines: &[&str], at: usize) -> Option<(Region, usize)> {
+    lines[at].trim_start().strip_prefix('"')?;
+    let last = at + lines[at..].iter().take(8).position(|line| line.trim_end().ends_with('"'))?;
+    let quoted = lines[at..=last].concat();
+    let name = quoted.trim().strip_prefix('"')?.strip_suffix('"')?;
+    // Ruby's `dump` puts a backslash before `"`, `#` and the backslash itself.
+    let plain: Vec<String> = name.split("\\\\").map(|piece| piece.replace('\\', "")).collect();
+    Some((Region::named(&plain.join("\\"))?, last))
+}
+
+/// The figures that start `lines`, and how many lines a terminal made of them.
+fn figures(lines: &[&str]) -> (String, usize) {
+    let is_more = |line: &&&str| line.contains('=') && !line.starts_with("  ") && !line.starts_with(['"', '=']);
+    let length = lines.first().filter(|line| line.contains('=')).map_or(0, |_| 1 + lines[1..].iter().take(16).take_while(is_more).count());
+    (lines[..length].concat().trim().to_owned(), length)
+}

@@ -1,0 +1,169 @@
+//! Joins what several pastes say into one table.
+
+use serde::{Deserialize, Serialize};
+
+use super::region::table_name;
+use super::schema::size_setting;
+use super::{Listing, Region, Server};
+use crate::bytes::{self, Packed};
+use crate::draft::{Edit, Setting};
+use crate::error::Error;
+use crate::finding::{Basis, Finding, Severity};
+use crate::splits::Regions;
+use crate::words::{Arg, Message, import as say};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Table {
+    /// Empty when no paste says.
+    pub name: String,
+    /// In key order, each with both keys. If no paste has keys, they are in the order of their ids.
+    pub regions: Vec<Region>,
+    /// The live servers, if a paste lists them.
+    pub servers: Vec<Server>,
+    /// Its attributes, as settings of a design.
+    pub settings: Vec<Edit>,
+    /// What is wrong with the pastes themselves.
+    pub findings: Vec<Finding>,
+}
+
+/// The positions of equal keys, in key order and then in their own.
+pub(in crate::import) fn groups(keys: Vec<&[u8]>) -> Vec<Vec<usize>> {
+    let mut order: Vec<(&[u8], usize)> = keys.into_iter().zip(0..).collect();
+    order.sort_unstable();
+    order.chunk_by(|a, b| a.0 == b.0).map(|group| group.iter().map(|member| member.1).collect()).collect()
+}
+
+/// The edits that make `regions` a design's splits.
+pub(super) fn manual_splits(regions: &Regions) -> Vec<Edit> {
+    let keys = Setting::List(regions.splits().iter().map(|key| bytes::to_text(key).into()).collect());
+    vec![Edit::remove("splits"), Edit::set("splits.method", "manual"), Edit::set("splits.keys", keys)]
+}
+
+impl Listing {
+    /// The tables that the pastes name, the likeliest to be meant first: one that was described or
+    /// pasted twice, then the one with most regions. HBase's own come last.
+    pub fn tables(&self) -> Vec<String> {
+        let of_schemas = self.schemas.iter().map(|schema| schema.table.as_str());
+        let names: Vec<&str> = self.regions.iter().map(|region| region.table.as_str()).chain(of_schemas).collect();
+        let mut ranked = Vec::new();
+        for group in groups(names.iter().map(|name| name.as_bytes()).collect()) {
+            let (name, last) = (names[group[0]], group[group.len() - 1]);
+            let ids = group.iter().filter_map(|&index| self.regions.get(index)).map(|region| region.id.as_bytes());
+            let singled_out = last >= self.regions.len() || groups(ids.collect()).len() < group.len();
+            let rank = if name.starts_with("hbase:") { 2 } else { u64::from(!singled_out) };
+            if !name.is_empty() {
+                ranked.push(((rank << 32) + u64::from(u32::MAX) - group.len() as u64, last as u64));
+            }
+        }
+        ranked.sort_unstable();
+        ranked.iter().map(|&(_, index)| names[index as usize].to_owned()).collect()
+    }
+
+    /// The table of that name, or else the likeliest.
+    pub fn table(&self, name: Option<&str>) -> Result<Table, Error> {
+        let tables = self.tables();
+        let name = name.map(table_name).or(tables.first().cloned()).unwrap_or_default();
+        if !tables.is_empty() && !tables.contains(&name) {
+            return Err(say::no_such_table(name, tables.iter().take(20).collect::<Arg>()).into());
+        }
+        let is_mine = |table: &str| table.is_empty() || table == name;
+        let schemas = || self.schemas.iter().filter(|schema| is_mine(&schema.table));
+        let mut table = Table {
+            name: name.clone(),
+            regions: joined(self.regions.iter().filter(|region| is_mine(&region.table)).collect()),
+            servers: self.servers.clone(),
+            settings: schemas().flat_map(|schema| schema.edits.clone()).collect(),
+            findings: self.findings.clone(),
+        };
+        if table.has_keys() {
+            table.settings.retain(|edit| !edit.path.starts_with("splits"));
+            table.put_in_order();
+        } else if let Some(splits) = schemas().filter_map(|schema| schema.splits.as_ref()).next_back() {
+            table.report_unjoined(table.regions.len());
+            let bounded = |at| Region { start: Some(splits.start(at).to_vec()), end: Some(splits.end(at).to_vec()), ..Region::default() };
+            table.regions = (0..splits.count()).map(bounded).collect();
+        }
+        Ok(table)
+    }
+}
+
+/// One region for each id.
+fn joined(regions: Vec<&Region>) -> Vec<Region> {
+    let identity = |region: &Region| if region.id.is_empty() { region.start.clone().unwrap_or_default() } else { region.id.clone().into_bytes() };
+    let identities: Packed = regions.iter().map(|region| identity(region)).collect();
+    let join = |group: Vec<usize>| {
+        let mut region = regions[group[0]].clone();
+        group[1..].iter().for_each(|&later| region.update(regions[later]));
+        let (reads, writes) = (region.reads, region.writes);
+        if region.requests.is_none() { region.with_requests(reads, writes) } else { region }
+    };
+    groups(identities.iter().collect()).into_iter().map(join).collect()
+}
+
+impl Table {
+    pub fn has_keys(&self) -> bool {
+        self.regions.iter().any(|region| region.start.is_some())
+    }
+
+    /// Its regions' boundaries, to count keys into.
+    pub fn splits(&self) -> Result<Regions, Error> {
+        if !self.has_keys() {
+            return Err(self.findings.first().map_or_else(say::no_split_keys, |finding| finding.message.clone()).into());
+        }
+        Regions::new(&self.regions.iter().filter_map(|region| region.start.as_ref()).filter(|key| !key.is_empty()).collect())
+    }
+
+    /// The edits that make a design describe this table.
+    pub fn edits(&self) -> Vec<Edit> {
+        let mut edits = self.settings.clone();
+        if edits.iter().all(|edit| edit.path != "splits") {
+            edits.extend(self.splits().map(|splits| manual_splits(&splits)).unwrap_or_default());
+        }
+        edits.extend((!self.name.is_empty()).then(|| Edit::set("table.name", self.name.as_str())));
+        // Store files are measured after compression, so they stand for the data only at a ratio of 1.
+        let stored = self.regions.iter().try_fold(0u64, |sum, region| sum.checked_add(region.size?));
+        if let Some(stored) = stored.filter(|&stored| stored > 0) {
+            edits.extend([Edit::set("table.data", size_setting(stored)), Edit::remove("table.compression_ratio")]);
+        }
+        edits
+    }
+
+    fn report(&mut self, severity: Severity, message: Message) {
+        self.findings.push(Finding::new("incomplete_listing", severity, Basis::Measured, message));
+    }
+
+    fn report_unjoined(&mut self, count: usize) {
+        if count > 0 {
+            self.report(Severity::Note, say::regions_unjoined(count));
+        }
+    }
+
+    /// Sorts the regions, fills in their ends and reports where they do not meet. Of two with one
+    /// start, the younger is the daughter of a split between two pastes.
+    fn put_in_order(&mut self) {
+        let (keyed, keyless): (Vec<Region>, Vec<Region>) = self.regions.drain(..).partition(|region| region.start.is_some());
+        self.report_unjoined(keyless.len());
+        let by_start = groups(keyed.iter().map(|region| region.start.as_deref().unwrap_or_default()).collect());
+        let youngest = |group: &Vec<usize>| group.iter().map(|&index| &keyed[index]).max_by_key(|region| region.created);
+        self.regions = by_start.iter().filter_map(youngest).cloned().collect();
+        let mut gaps = Vec::new();
+        let mut next_start = Vec::new();
+        for region in self.regions.iter_mut().rev() {
+            // A listing's cells lose the spaces around a key.
+            match &region.end {
+                Some(end) if end.trim_ascii() != next_start.trim_ascii() => gaps.push(end.clone()),
+                _ => region.end = Some(next_start),
+            }
+            next_start = region.start.clone().unwrap_or_default();
+        }
+        if !next_start.is_empty() {
+            gaps.push(next_start);
+        }
+        if let Some(first) = gaps.last() {
+            self.report(Severity::Warning, say::regions_missing(gaps.len(), bytes::to_text(first)));
+        }
+        if let Some(damaged) = self.regions.iter().find(|region| region.is_damaged) {
+            self.report(Severity::Warning, say::damaged_name(&damaged.id, self.regions.iter().filter(|region| region.is_damaged).count()));
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The formats that hold rows. Each is a [`RowReader`], which is given one line after another.
+
+mod cells;
+mod count;
+mod csv;
+mod json_lines;
+mod key_list;
+mod layout;
+pub(super) mod scan;
+
+use super::lines::{LONGEST_LINE, LineCutter};
+use super::{Format, Notation, Options, Reading, Sink, Want};
+use crate::bytes::{self, MAX_KEY_LENGTH, Packed};
+use crate::error::Error;
+use crate::sample::{Coverage, Keeper, Problems, Sample, SampleRows, check_cell, same_name};
+use crate::words::{self, Arg, Message, import as say};
+
+/// The most columns that a sample may have.
+const MOST_COLUMNS: usize = 5_000;
+/// Headings that say that a column holds whole keys.
+const KEY_HEADINGS: [&str; 8] = ["rowkey", "rowkeys", "row", "key", "keys", "hbaserowkey", "行键", "行鍵"];
+
+trait RowReader {
+    fn line(&mut self, number: u64, line: &str, out: &mut Output);
+
+    /// Called after the last line.
+    fn finish(&mut self, _out: &mut Output) {}
+}
+
+/// Where a reader puts what it finds.
+struct Output {
+    /// The rows since the last were passed on.
+    chunk: Sample,
+    skipped: Problems,
+    coverage: Coverage,
+    reading: Reading,
+    notation: Notation,
+    /// The column whose cells are taken as whole keys.
+    key_column: Option<usize>,
+    key: Vec<u8>,
+}
+
+impl Output {
+    fn add_key(&mut self, line: u64, text: &str) {
+        match self.read_key(text) {
+            Ok(()) => {
+                if let SampleRows::Keys(keys) = &mut self.chunk.rows {
+                    keys.push(&self.key);
+                    self.chunk.lines.push(line);
+                }
+            }
+            Err(cause) => self.skipped.add(line, cause),
+        }
+    }
+
+    fn read_key(&mut self, text: &str) -> Result<(), Message> {
+        check_cell(text.as_bytes())?;
+        self.key.clear();
+        match self.notation {
+            Notation::Escaped => bytes::parse_into(text, &mut self.key),
+            Notation::Plain => self.key.extend_from_slice(text.as_bytes()),
+            Notation::Hex => key_list::read_hex(text, &mut self.key).ok_or_else(|| say::not_hex(text))?,
+        }
+        match self.key.len() {
+            0 => Err(say::empty_key()),
+            length if length > MAX_KEY_LENGTH => Err(say::long_key(length, MAX_KEY_LENGTH)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Adds a row whose cell in each column is appended by `cell`.
+    #[inline]
+    fn add_row(&mut self, line: u64, mut cell: impl FnMut(usize, &mut Vec<u8>)) {
+        if let Some(column) = self.key_column {
+            let mut text = Vec::new();
+            cell(column, &mut text);
+            self.add_key(line, str::from_utf8(&text).unwrap_or_default());
+        } else if let SampleRows::Columns(columns) = &mut self.chunk.rows {
+            for (index, (_, cells)) in columns.iter_mut().enumerate() {
+                cells.push_with(|data| cell(index, data));
+            }
+            self.chunk.lines.push(line);
+        }
+    }
+
+    fn ignore(&mut self, number: u64, line: &str) {
+        self.reading.ignored.add_line(number, line);
+    }
+
+    fn note(&mut self, note: Message) {
+        if !self.reading.notes.contains(&note) {
+            self.reading.notes.push(note);
+        }
+    }
+
+    /// Declares the columns of a format that has them, and settles whether one holds whole keys.
+    fn set_columns(&mut self, headings: &[String], options: &Options) -> Result<(), Error> {
+        if headings.len() > MOST_COLUMNS {
+            return Err(say::many_columns(headings.len(), MOST_COLUMNS).into());
+        }
+        let names = layout::column_names(headings, &options.names);
+        let find = |wanted: &str| names.iter().position(|name| same_name(name, wanted));
+        let listed = || names.iter().filter(|name| !name.is_empty()).collect::<Arg>();
+        let feeds_the_key = options.fields.iter().any(|field| find(field).is_some());
+        self.key_column = match options.key_column.as_deref() {
+            Some("") => None,
+            Some(name) => Some(find(name).ok_or_else(|| say::no_key_column(name, listed()))?),
+            None if options.want == Want::Keys => {
+                let only = (names.len() == 1).then_some(0);
+                Some(KEY_HEADINGS.into_iter().find_map(find).or(only).ok_or_else(|| say::which_column(listed()))?)
+            }
+            None => find("rowkey").filter(|_| !feeds_the_key),
+        };
+        self.reading.key_column = self.key_column.map(|column| names[column].clone());
+        if self.key_column.is_none() {
+            self.chunk.rows = SampleRows::Columns(names.iter().map(|name| (name.clone(), Packed::default())).collect());
+        }
+        self.reading.columns = names;
+        Ok(())
+    }
+}
+
+/// Whether the lines hold rows that the HBase shell printed.
+pub(super) fn is_shell_output(head: &[&str]) -> bool {
+    scan::recognises(head) || count::recognises(head)
+}
+
+/// Text in, rows out.
+pub(super) struct RowStream {
+    cutter: LineCutter,
+    reader: Box<dyn RowReader>,
+    out: Output,
+    keeper: Keeper,
+}
+
+impl RowStream {
+    /// Chooses a reader by the first lines. They must then be pushed like the rest.
+    pub fn open(head: &[&str], options: &Options) -> Result<RowStream, Error> {
+        let mut out = Output {
+            chunk: Sample::new(SampleRows::Keys(Packed::default())),
+            skipped: Problems::default(),
+            coverage: Coverage::Fair,
+            reading: Reading::default(),
+            notation: options.notation,
+            key_column: None,
+            key: Vec::new(),
+        };
+        let chosen = |format: Format, recognised: bool| options.format.map_or(recognised, |given| given == format);
+        let (format, reader): (Format, Box<dyn RowReader>) = if chosen(Format::Scan, scan::recognises(head)) {
+            (Format::Scan, Box::new(scan::Reader::open(head, &mut out)))
+        } else if chosen(Format::Count, count::recognises(head)) {
+            (Format::Count, Box::new(count::Reader))
+        } else if chosen(Format::JsonLines, json_lines::recognises(head)) {
+            (Format::JsonLines, Box::new(json_lines::Reader::open(head, options, &mut out)?))
+        } else if let Some(layout) = layout::find(head, options) {
+            (Format::Csv, Box::new(csv::Reader::open(layout, options, &mut out)?))
+        } else {
+            (Format::Keys, Box::new(key_list::Reader::open(head, options, &mut out)))
+        };
+        out.reading.formats.push(format);
+        Ok(RowStream { cutter: LineCutter::default(), reader, out, keeper: Keeper::default() })
+    }
+
+    pub fn push(&mut self, text: &str, last: bool, sink: Sink) -> Result<(), Error> {
+        self.cutter.push(text, last, &mut |number, line| {
+            if line.len() > LONGEST_LINE {
+                self.out.skipped.add(number, say::long_line(LONGEST_LINE));
+            } else {
+                self.reader.line(number, line, &mut self.out);
+            }
+        });
+        if last {
+            self.reader.finish(&mut self.out);
+        }
+        let chunk = &mut self.out.chunk;
+        if !chunk.is_empty() {
+            chunk.total = chunk.len() as u64;
+            self.keeper.add(chunk);
+            sink(chunk)?;
+            chunk.clear();
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<(Sample, Reading), Error> {
+        let Output { skipped, coverage, reading, .. } = self.out;
+        match self.keeper.finish() {
+            Some(kept) => Ok((Sample { skipped, coverage, ..kept }, reading)),
+            None => Err(skipped.first_error().unwrap_or_else(|| match reading.header {
+                Some(line) => words::error::on_line(line, say::only_a_header()).into(),
+                None => say::no_rows().into(),
+            })),
+        }
+    }
+}
