@@ -78,7 +78,11 @@ impl TextReader {
             self.encoding = self.encoding.or(marked_encoding(&self.held[..self.held.len().min(64)]));
         }
         if self.encoding.is_none() {
-            let ascii = if self.held.is_ascii() { self.held.len() } else { self.held.iter().take_while(|b| b.is_ascii()).count() };
+            let ascii = if self.held.is_ascii() {
+                self.held.len()
+            } else {
+                self.held.iter().take_while(|b| b.is_ascii()).count()
+            };
             text.push_str(str::from_utf8(&self.held[..ascii]).unwrap_or_default());
             self.held.drain(..ascii);
             if self.held.len() >= EVIDENCE || (last && !self.held.is_empty()) {

@@ -4,6 +4,8 @@
 //! format from the first lines, and then either streams rows (`rows/`, a file to a format) or reads
 //! the whole text as a listing (`listing/`, likewise).
 
+mod commands;
+mod diagnosis;
 mod encoding;
 mod gzip;
 mod importer;
@@ -14,6 +16,8 @@ pub mod ruby;
 
 use serde::{Deserialize, Serialize};
 
+pub use commands::Command;
+pub use diagnosis::{Cluster, Diagnosis, Measure, ServerLoad, Spread};
 pub use encoding::{Decoder, Decoders, Encoding, decode};
 pub use importer::{Importer, LONGEST_LISTING, Sink};
 pub use lines::LONGEST_LINE;

@@ -2,11 +2,14 @@
 
 mod algorithms;
 mod digits;
+mod fit;
+mod fit_cuts;
 mod regions;
 
 use serde::{Deserialize, Serialize};
 
 pub use algorithms::{decimal, hex, range, uniform};
+pub use fit::{Fit, fit};
 pub use regions::{MAX_REGIONS, Regions};
 
 use crate::bytes::{self, Packed};

@@ -28,7 +28,10 @@ fn arguments(line: &str) -> Option<&str> {
     let line = without_prompt(line).trim_start();
     let assigned = line.split_once(" = ").filter(|(variable, _)| !variable.contains([' ', '\'', '"']));
     let quoted = |rest: &&str| rest.trim_start_matches([' ', '(']).starts_with(['\'', '"', '‘', '“']);
-    let is_splits = line.trim_start_matches(['{', ' ']).strip_prefix("SPLITS").is_some_and(|rest| rest.trim_start().starts_with("=>"));
+    let is_splits = line
+        .trim_start_matches(['{', ' '])
+        .strip_prefix("SPLITS")
+        .is_some_and(|rest| rest.trim_start().starts_with("=>"));
     let whole = assigned.map_or(line, |parts| parts.1).strip_prefix("create").filter(quoted);
     whole.or((is_splits || line.starts_with("['")).then_some(line))
 }
@@ -44,7 +47,8 @@ fn read(paste: &mut Paste) -> Result<(), Error> {
         let (values, last) = ruby::arguments(&text[line_end - rest.len()..], number)?;
         next = last as usize;
         paste.used[at..next].fill(true);
-        let schema = schema(&values, paste).map_err(|error| if error.details().line.is_some() { error } else { error.on_line(number) })?;
+        let schema = schema(&values, paste)
+            .map_err(|error| if error.details().line.is_some() { error } else { error.on_line(number) })?;
         paste.found.schemas.push(schema);
     }
     Ok(())
@@ -115,7 +119,11 @@ fn split_options(pairs: &[(String, Value)], schema: &mut Schema, paste: &mut Pas
     };
     schema.edits.retain(|edit| !edit.path.starts_with("splits"));
     if let Some((regions, method)) = regions.as_ref().zip(method) {
-        schema.edits.extend([Edit::remove("splits"), Edit::set("splits.method", method), Edit::set("splits.regions", regions.count())]);
+        schema.edits.extend([
+            Edit::remove("splits"),
+            Edit::set("splits.method", method),
+            Edit::set("splits.regions", regions.count()),
+        ]);
     }
     schema.splits = regions;
     Ok(())
@@ -123,9 +131,12 @@ fn split_options(pairs: &[(String, Value)], schema: &mut Schema, paste: &mut Pas
 
 fn listed(keys: &[Value], paste: &mut Paste) -> Result<Regions, Error> {
     let key = |value: &Value| match value {
-        Value::Text(literal) => {
-            Ok(TypedKey { line: literal.line, typed: literal.source.clone(), read: literal.as_split(), meant: literal.as_meant() })
-        }
+        Value::Text(literal) => Ok(TypedKey {
+            line: literal.line,
+            typed: literal.source.clone(),
+            read: literal.as_split(),
+            meant: literal.as_meant(),
+        }),
         other => Err(Error::from(say::split_not_text(other.text()))),
     };
     boundaries(&keys.iter().map(key).collect::<Result<Vec<_>, _>>()?, paste)

@@ -25,7 +25,9 @@ fn read(paste: &mut Paste) -> Result<(), Error> {
     let mut at = 0;
     while let Some(offset) = lines[at..].iter().position(|line| table(line).is_some() || marks(line)) {
         let first = at + offset;
-        let goes_on = |line: &&&str| !is_row_count(line) && table(line).is_none() && !line.starts_with("hbase:0") && !line.starts_with("hbase(");
+        let goes_on = |line: &&&str| {
+            !is_row_count(line) && table(line).is_none() && !line.starts_with("hbase:0") && !line.starts_with("hbase(")
+        };
         at = first + 1 + lines[first + 1..].iter().take_while(goes_on).count();
         let text: String = lines[first..at].iter().copied().filter(|line| !is_chatter(line)).collect();
         let Some((attributes, families)) = text.split_once(FAMILIES) else { continue };

@@ -20,7 +20,12 @@ fn region(line: &str) -> Option<Region> {
     // Before 0.96 there were no namespaces, and a table lay right under the root.
     let namespace = if folders.next() == Some("data") { namespace } else { "default" };
     let size = size(&[digits, unit.unwrap_or_default()].concat(), 1)?;
-    Some(Region { table: table_name(&[namespace, table].join(":")), id: id.to_owned(), size: Some(size), ..Region::default() })
+    Some(Region {
+        table: table_name(&[namespace, table].join(":")),
+        id: id.to_owned(),
+        size: Some(size),
+        ..Region::default()
+    })
 }
 
 fn read(paste: &mut Paste) -> Result<(), Error> {

@@ -9,7 +9,8 @@ use crate::error::Error;
 pub(super) const READER: Reader = Reader { format: Format::Jmx, marks, read };
 
 fn marks(line: &str) -> bool {
-    line.contains("\"Hadoop:service=HBase") || (line.contains("_metric_") && line.split('"').any(|name| metric(name).is_some()))
+    line.contains("\"Hadoop:service=HBase")
+        || (line.contains("_metric_") && line.split('"').any(|name| metric(name).is_some()))
 }
 
 /// The namespace and table, the region's id and the metric. Table names hold underscores, so the id anchors them.
@@ -23,7 +24,9 @@ fn read(paste: &mut Paste) -> Result<(), Error> {
     let mut server = None;
     let mut regions: Vec<Region> = Vec::new();
     for (at, line) in paste.lines.iter().enumerate() {
-        paste.used[at] |= line.contains("\" :") || line.contains("\":") || line.trim_matches(['{', '}', '[', ']', ',', ' ']).is_empty();
+        paste.used[at] |= line.contains("\" :")
+            || line.contains("\":")
+            || line.trim_matches(['{', '}', '[', ']', ',', ' ']).is_empty();
         let pieces: Vec<&str> = line.split('"').collect();
         for (index, pair) in pieces.windows(2).enumerate() {
             if pair[0] == "tag.Hostname" {

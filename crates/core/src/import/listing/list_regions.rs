@@ -35,7 +35,10 @@ fn read(paste: &mut Paste) -> Result<(), Error> {
             let wrapped = paste.lines[at..].iter().take(8).position(|line| is_rule(line)).unwrap_or_default();
             header = paste.lines[first..at + wrapped].concat();
             at += wrapped;
-            let rule_lines = paste.lines[at..].iter().take(wrapped + 1).take_while(|line| line.bytes().all(|byte| b" -|".contains(&byte)));
+            let rule_lines = paste.lines[at..]
+                .iter()
+                .take(wrapped + 1)
+                .take_while(|line| line.bytes().all(|byte| b" -|".contains(&byte)));
             let rule_lines = rule_lines.count();
             rule = unwrap(&paste.lines[at..at + rule_lines]);
             at += rule_lines;

@@ -17,7 +17,9 @@ fn read(paste: &mut Paste) -> Result<(), Error> {
     let mut cells = Cells::new(paste.lines);
     let mut regions: Vec<Region> = Vec::new();
     let mut add = |cell: &Cell| {
-        let (Some(region), Some((_, value))) = (Region::named(&cell.row), cell.text.split_once("value=")) else { return };
+        let (Some(region), Some((_, value))) = (Region::named(&cell.row), cell.text.split_once("value=")) else {
+            return;
+        };
         let value = value.trim_end();
         if cell.text.starts_with("column=info:regioninfo,") && !value.ends_with("SPLIT => true}") {
             let end = value.rsplit_once("ENDKEY => '").and_then(|(_, rest)| rest.rsplit_once('\'')).map(|(key, _)| key);

@@ -108,10 +108,16 @@ pub(super) fn recognises(head: &[&str]) -> bool {
     READERS.iter().any(|reader| head.iter().any(|line| (reader.marks)(line)))
 }
 
-pub(super) fn read(text: &str, format: Option<Format>, had_byte_order_mark: bool, reading: &mut Reading) -> Result<Listing, Error> {
+pub(super) fn read(
+    text: &str,
+    format: Option<Format>,
+    had_byte_order_mark: bool,
+    reading: &mut Reading,
+) -> Result<Listing, Error> {
     let cleaned = (format != Some(Format::SplitsFile) && text.contains(['\x1B', '\u{A0}'])).then(|| clean(text));
     let lines = lines::split(cleaned.as_deref().unwrap_or(text));
-    let mut paste = Paste { lines: &lines, used: vec![false; lines.len()], had_byte_order_mark, found: Listing::default() };
+    let mut paste =
+        Paste { lines: &lines, used: vec![false; lines.len()], had_byte_order_mark, found: Listing::default() };
     let mut tried = Vec::new();
     for reader in &READERS {
         if format.map_or_else(|| lines.iter().any(|line| (reader.marks)(line)), |format| format == reader.format) {
@@ -137,7 +143,8 @@ pub(super) fn read(text: &str, format: Option<Format>, had_byte_order_mark: bool
 fn clean(text: &str) -> String {
     let mut pieces = text.split('\x1B');
     let first = pieces.next().unwrap_or_default();
-    let after_code = |piece: &str| piece.split_once(|c: char| c.is_ascii_alphabetic()).map_or("", |parts| parts.1).to_owned();
+    let after_code =
+        |piece: &str| piece.split_once(|c: char| c.is_ascii_alphabetic()).map_or("", |parts| parts.1).to_owned();
     (first.to_owned() + &pieces.map(after_code).collect::<String>()).replace('\u{A0}', " ")
 }
 
@@ -149,7 +156,8 @@ fn number(text: &str) -> Option<u64> {
 /// A size such as `2.10 GB` or `812.0 M`, in bytes. `unit` is for a number that has none.
 fn size(text: &str, unit: u64) -> Option<u64> {
     let text = text.trim();
-    let (digits, suffix) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && !".,".contains(c)).unwrap_or(text.len()));
+    let (digits, suffix) =
+        text.split_at(text.find(|c: char| !c.is_ascii_digit() && !".,".contains(c)).unwrap_or(text.len()));
     // Hadoop writes `2,1 G` in some locales.
     let decimal_comma = digits.split_once(',').is_some_and(|(_, after)| after.len() < 3);
     let value: f64 = digits.replace(',', if decimal_comma { "." } else { "" }).parse().ok()?;

@@ -48,7 +48,8 @@ impl Schema {
 
     pub fn set_families(&mut self, families: Vec<String>) {
         if !families.is_empty() {
-            self.edits.push(Edit::set("table.families", Setting::List(families.into_iter().map(Setting::from).collect())));
+            self.edits
+                .push(Edit::set("table.families", Setting::List(families.into_iter().map(Setting::from).collect())));
         }
     }
 }

@@ -47,13 +47,16 @@ pub(super) fn boundaries(keys: &[TypedKey], paste: &mut Paste) -> Result<Regions
     let Some(first) = misread.next() else { return regions };
     let cause = match &first.typed {
         typed if !typed.is_ascii() => say::cause_not_ascii(),
-        typed if typed.starts_with('"') && !first.meant.is_ascii() && first.read.len() <= first.meant.len() => say::cause_double_quotes(),
+        typed if typed.starts_with('"') && !first.meant.is_ascii() && first.read.len() <= first.meant.len() => {
+            say::cause_double_quotes()
+        }
         typed if typed.contains("\\x") && first.read.contains(&b'x') => say::cause_lower_case(),
         _ => say::cause_untrimmed(),
     };
     let (read, meant) = (bytes::to_text(&first.read), bytes::to_text(&first.meant));
     let message = say::misread_splits(first.line, &first.typed, read, meant, cause, misread.count() + 1);
-    let regions = regions.map_err(|error| say::misread_and_refused(message.clone(), error.details().message.clone()))?;
+    let regions =
+        regions.map_err(|error| say::misread_and_refused(message.clone(), error.details().message.clone()))?;
     let mut finding = Finding::new("misread_splits", Severity::Warning, Basis::Proved, message);
     if let Ok(meant) = Regions::new(&keys.iter().map(|key| &key.meant).collect::<Packed>()) {
         finding = finding.fix(say::use_meant_splits(), manual_splits(&meant));

@@ -30,7 +30,10 @@ fn read(paste: &mut Paste) -> Result<(), Error> {
         let figures = || figures(&lines[at + 1..]);
         if let Some(name) = server(line).filter(|_| figures().0.starts_with("requestsPerSecond=")) {
             let (figures, length) = figures();
-            servers.push(Server { name: name.clone(), heap: figure(&figures, "maxHeapMB").map(|heap| heap.saturating_mul(MB)) });
+            servers.push(Server {
+                name: name.clone(),
+                heap: figure(&figures, "maxHeapMB").map(|heap| heap.saturating_mul(MB)),
+            });
             current = Some(name);
             paste.used[at..=at + length].fill(true);
         } else if let Some((region, last)) = quoted_region(lines, at) {
@@ -38,7 +41,10 @@ fn read(paste: &mut Paste) -> Result<(), Error> {
             let size = figure(&figures, "storefileSizeMB").map(|size| size.saturating_mul(MB));
             let region = Region { server: current.clone(), size, ..region };
             paste.used[at..=last + length].fill(true);
-            paste.add_region(at, region.with_requests(figure(&figures, "readRequestsCount"), figure(&figures, "writeRequestsCount")));
+            paste.add_region(
+                at,
+                region.with_requests(figure(&figures, "readRequestsCount"), figure(&figures, "writeRequestsCount")),
+            );
         }
     }
     paste.found.servers = servers;
@@ -59,6 +65,9 @@ fn quoted_region(lines: &[&str], at: usize) -> Option<(Region, usize)> {
 /// The figures that start `lines`, and how many lines a terminal made of them.
 fn figures(lines: &[&str]) -> (String, usize) {
     let is_more = |line: &&&str| line.contains('=') && !line.starts_with("  ") && !line.starts_with(['"', '=']);
-    let length = lines.first().filter(|line| line.contains('=')).map_or(0, |_| 1 + lines[1..].iter().take(16).take_while(is_more).count());
+    let length = lines
+        .first()
+        .filter(|line| line.contains('='))
+        .map_or(0, |_| 1 + lines[1..].iter().take(16).take_while(is_more).count());
     (lines[..length].concat().trim().to_owned(), length)
 }

@@ -80,7 +80,11 @@ impl Listing {
             table.put_in_order();
         } else if let Some(splits) = schemas().filter_map(|schema| schema.splits.as_ref()).next_back() {
             table.report_unjoined(table.regions.len());
-            let bounded = |at| Region { start: Some(splits.start(at).to_vec()), end: Some(splits.end(at).to_vec()), ..Region::default() };
+            let bounded = |at| Region {
+                start: Some(splits.start(at).to_vec()),
+                end: Some(splits.end(at).to_vec()),
+                ..Region::default()
+            };
             table.regions = (0..splits.count()).map(bounded).collect();
         }
         Ok(table)
@@ -89,7 +93,9 @@ impl Listing {
 
 /// One region for each id.
 fn joined(regions: Vec<&Region>) -> Vec<Region> {
-    let identity = |region: &Region| if region.id.is_empty() { region.start.clone().unwrap_or_default() } else { region.id.clone().into_bytes() };
+    let identity = |region: &Region| {
+        if region.id.is_empty() { region.start.clone().unwrap_or_default() } else { region.id.clone().into_bytes() }
+    };
     let identities: Packed = regions.iter().map(|region| identity(region)).collect();
     let join = |group: Vec<usize>| {
         let mut region = regions[group[0]].clone();
@@ -108,9 +114,15 @@ impl Table {
     /// Its regions' boundaries, to count keys into.
     pub fn splits(&self) -> Result<Regions, Error> {
         if !self.has_keys() {
-            return Err(self.findings.first().map_or_else(say::no_split_keys, |finding| finding.message.clone()).into());
+            return Err(self
+                .findings
+                .first()
+                .map_or_else(say::no_split_keys, |finding| finding.message.clone())
+                .into());
         }
-        Regions::new(&self.regions.iter().filter_map(|region| region.start.as_ref()).filter(|key| !key.is_empty()).collect())
+        Regions::new(
+            &self.regions.iter().filter_map(|region| region.start.as_ref()).filter(|key| !key.is_empty()).collect(),
+        )
     }
 
     /// The edits that make a design describe this table.
@@ -141,10 +153,12 @@ impl Table {
     /// Sorts the regions, fills in their ends and reports where they do not meet. Of two with one
     /// start, the younger is the daughter of a split between two pastes.
     fn put_in_order(&mut self) {
-        let (keyed, keyless): (Vec<Region>, Vec<Region>) = self.regions.drain(..).partition(|region| region.start.is_some());
+        let (keyed, keyless): (Vec<Region>, Vec<Region>) =
+            self.regions.drain(..).partition(|region| region.start.is_some());
         self.report_unjoined(keyless.len());
         let by_start = groups(keyed.iter().map(|region| region.start.as_deref().unwrap_or_default()).collect());
-        let youngest = |group: &Vec<usize>| group.iter().map(|&index| &keyed[index]).max_by_key(|region| region.created);
+        let youngest =
+            |group: &Vec<usize>| group.iter().map(|&index| &keyed[index]).max_by_key(|region| region.created);
         self.regions = by_start.iter().filter_map(youngest).cloned().collect();
         let mut gaps = Vec::new();
         let mut next_start = Vec::new();
@@ -163,7 +177,10 @@ impl Table {
             self.report(Severity::Warning, say::regions_missing(gaps.len(), bytes::to_text(first)));
         }
         if let Some(damaged) = self.regions.iter().find(|region| region.is_damaged) {
-            self.report(Severity::Warning, say::damaged_name(&damaged.id, self.regions.iter().filter(|region| region.is_damaged).count()));
+            self.report(
+                Severity::Warning,
+                say::damaged_name(&damaged.id, self.regions.iter().filter(|region| region.is_damaged).count()),
+            );
         }
     }
 }

@@ -4,8 +4,8 @@ use super::cells::{self, Cell};
 use super::layout::Layout;
 use super::{Output, RowReader};
 use crate::error::Error;
-use crate::import::lines::{LONGEST_LINE, is_chatter};
 use crate::import::Options;
+use crate::import::lines::{LONGEST_LINE, is_chatter};
 use crate::words::import as say;
 
 /// The most lines that one record may run over. Past that, its opening quote was a stray.
@@ -27,7 +27,14 @@ impl Reader {
         out.set_columns(&layout.headings, options)?;
         out.reading.delimiter = (layout.headings.len() > 1).then_some(layout.delimiter);
         out.reading.header = layout.has_header.then_some(layout.first_line);
-        Ok(Reader { layout, header: String::new(), cells: Vec::new(), open: String::new(), open_line: 0, open_lines: 0 })
+        Ok(Reader {
+            layout,
+            header: String::new(),
+            cells: Vec::new(),
+            open: String::new(),
+            open_line: 0,
+            open_lines: 0,
+        })
     }
 
     /// Whether the cells just cut fill the columns. A delimiter after the last cell is no fault.
@@ -42,7 +49,9 @@ impl Reader {
     #[inline]
     fn add(&self, number: u64, record: &str, out: &mut Output) {
         if self.fits() {
-            out.add_row(number, |column, data| self.cells.get(column).into_iter().for_each(|cell| cell.append(record, data)));
+            out.add_row(number, |column, data| {
+                self.cells.get(column).into_iter().for_each(|cell| cell.append(record, data))
+            });
         } else if self.cells.len() == 1 && (record.starts_with('#') || is_chatter(record)) {
             out.ignore(number, record);
         } else {

@@ -111,7 +111,9 @@ fn string<'a>(mut text: &'a [u8], to: &mut Vec<u8>) -> Option<&'a [u8]> {
 }
 
 fn unicode_escape<'a>(text: &'a [u8], to: &mut Vec<u8>) -> Option<&'a [u8]> {
-    let unit = |digits: &[u8]| digits.get(..4)?.iter().try_fold(0, |sum, &d| Some(sum * 16 + char::from(d).to_digit(16)? as u16));
+    let unit = |digits: &[u8]| {
+        digits.get(..4)?.iter().try_fold(0, |sum, &d| Some(sum * 16 + char::from(d).to_digit(16)? as u16))
+    };
     let first = unit(text)?;
     let second = text[4..].strip_prefix(b"\\u").and_then(unit).unwrap_or_default();
     let letter = char::decode_utf16([first, second]).next()?.unwrap_or(char::REPLACEMENT_CHARACTER);

@@ -84,7 +84,8 @@ impl Reader {
     pub fn open(head: &[&str], options: &Options, out: &mut Output) -> Reader {
         let start = start(head, options);
         out.reading.header = start.header;
-        let keys = || head.iter().skip(start.first_key as usize - 1).map(|line| line.trim()).filter(|line| !line.is_empty());
+        let keys =
+            || head.iter().skip(start.first_key as usize - 1).map(|line| line.trim()).filter(|line| !line.is_empty());
         let is_quoted = |line: &str| unquote(line).len() < line.len();
         let by_need = keys().all(|line| is_quoted(line) == unquote(line).contains([',', '"']));
         let quoted = options.notation != Notation::Plain && keys().any(is_quoted) && (keys().all(is_quoted) || by_need);
@@ -109,7 +110,9 @@ impl RowReader for Reader {
             out.note(say::spaces_removed(number));
         }
         match if self.quoted { unquote(key) } else { key } {
-            inner if inner.len() < key.len() && inner.contains('"') => out.add_key(number, &inner.replace("\"\"", "\"")),
+            inner if inner.len() < key.len() && inner.contains('"') => {
+                out.add_key(number, &inner.replace("\"\"", "\""))
+            }
             key => out.add_key(number, key),
         }
     }

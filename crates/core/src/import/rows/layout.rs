@@ -86,7 +86,8 @@ fn rows<'a>(head: &[&'a str], delimiter: u8, skip: usize) -> Vec<Row<'a>> {
     let mut found = Vec::new();
     let mut rows = Vec::new();
     for (&text, line) in head.iter().zip(1..).skip(skip) {
-        let remark = rows.is_empty() && is_chatter(text) && (delimiter == b' ' || !text.contains(char::from(delimiter)));
+        let remark =
+            rows.is_empty() && is_chatter(text) && (delimiter == b' ' || !text.contains(char::from(delimiter)));
         if !cells::is_blank(text, delimiter) && !remark && cells::split(text, delimiter, &mut found) {
             rows.push(Row { line, cells: found.iter().map(|cell| cell.raw(text)).collect() });
         }
@@ -109,13 +110,15 @@ fn usual_width(rows: &[Row]) -> (usize, usize) {
 fn lay_out(rows: &[Row], delimiter: u8, width: usize, options: &Options) -> Option<(Layout, bool)> {
     let fullest = rows.iter().filter(|row| row.cells.len() == width).map(Row::filled).max()?;
     let top = &rows[..rows.len().min(MOST_TITLES + 1)];
-    let is_full = |row: &Row| row.cells.len() + 1 >= width && row.filled() >= fullest.min(2) && row.filled() * 2 > fullest;
+    let is_full =
+        |row: &Row| row.cells.len() + 1 >= width && row.filled() >= fullest.min(2) && row.filled() * 2 > fullest;
     let is_named = |row: &Row| row.names_any(options.fields.iter()) || row.names_any(KEY_HEADINGS[..2].iter());
     let named = top.iter().position(|row| is_full(row) && row.is_labels() && is_named(row));
     let first_full = top.iter().position(is_full)?;
     // A title such as `Exported,2025-01-01` fills a row too, but a blank line or a fuller row follows it.
     let below_title = (first_full + 1..top.len().min(first_full + 6)).find(|&at| {
-        let set_apart = top[at].line > top[at - 1].line + 1 || top[..at].iter().all(|row| row.filled() < top[at].filled());
+        let set_apart =
+            top[at].line > top[at - 1].line + 1 || top[..at].iter().all(|row| row.filled() < top[at].filled());
         set_apart && is_full(&top[at]) && stands_out(&rows[at..]) && !stands_out(&rows[first_full..])
     });
     let at = named.or(below_title).filter(|_| options.header != Some(false)).unwrap_or(first_full);
@@ -125,7 +128,10 @@ fn lay_out(rows: &[Row], delimiter: u8, width: usize, options: &Options) -> Opti
     let mut headings: Vec<String> =
         first.cells.iter().map(|cell| if has_header { without_table(cell) } else { "" }.to_owned()).collect();
     headings.resize(if has_header { headings.len() } else { width }, String::new());
-    Some((Layout { delimiter, first_line: first.line, has_header, headings }, has_header && (sure || options.header.is_some())))
+    Some((
+        Layout { delimiter, first_line: first.line, has_header, headings },
+        has_header && (sure || options.header.is_some()),
+    ))
 }
 
 /// Whether the first row is labels, and one of them heads a column of numbers, dates or ids.
@@ -144,7 +150,8 @@ fn stands_out(rows: &[Row]) -> bool {
 /// With text in every column, a header shows only by having no digits and never coming again.
 fn is_plain_header(rows: &[Row]) -> bool {
     let [first, body @ ..] = rows else { return false };
-    let repeats = |row: &Row| row.cells.iter().zip(&first.cells).any(|(cell, heading)| cell == heading && !cell.is_empty());
+    let repeats =
+        |row: &Row| row.cells.iter().zip(&first.cells).any(|(cell, heading)| cell == heading && !cell.is_empty());
     first.is_labels() && !first.cells.concat().contains(|c: char| c.is_ascii_digit()) && !body.iter().any(repeats)
 }
 

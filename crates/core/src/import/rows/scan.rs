@@ -2,8 +2,8 @@
 //! cell each wrap in a column of their own, even inside an escape.
 
 use super::{Output, RowReader};
-use crate::import::lines::{LONGEST_LINE, is_row_count, shell_command};
 use crate::import::Notation;
+use crate::import::lines::{LONGEST_LINE, is_row_count, shell_command};
 use crate::sample::Coverage;
 
 const CELL_HEADING: &str = "COLUMN+CELL";
@@ -57,7 +57,8 @@ impl Cells {
             return true;
         }
         let columns = self.width.and_then(|width| line.split_at_checked(width.min(line.len())));
-        let columns = columns.filter(|(left, right)| left.starts_with(' ') && (right.is_empty() || left.ends_with(' ')));
+        let columns =
+            columns.filter(|(left, right)| left.starts_with(' ') && (right.is_empty() || left.ends_with(' ')));
         let opening = match columns {
             Some((left, right)) if right.starts_with("column=") => Some((&left[..left.len() - 1], right)),
             Some((left, _)) if self.open.line > 0 && left.trim().is_empty() => None,
@@ -111,8 +112,16 @@ impl Cells {
 /// Whether a cell is one of `hbase:meta`'s, whose rows are the names of regions and tables.
 pub(in crate::import) fn is_meta(cell: &str) -> bool {
     const COLUMNS: [&str; 10] = [
-        "info:regioninfo", "info:server", "info:serverstartcode", "info:seqnumDuringOpen", "info:sn", "info:state",
-        "info:splitA", "info:splitB", "table:state", "rep_barrier:seqnumDuringOpen",
+        "info:regioninfo",
+        "info:server",
+        "info:serverstartcode",
+        "info:seqnumDuringOpen",
+        "info:sn",
+        "info:state",
+        "info:splitA",
+        "info:splitB",
+        "table:state",
+        "rep_barrier:seqnumDuringOpen",
     ];
     cell.strip_prefix("column=").and_then(|rest| rest.split(',').next()).is_some_and(|column| COLUMNS.contains(&column))
 }
@@ -121,7 +130,13 @@ pub(super) fn recognises(head: &[&str]) -> bool {
     let of_meta = head.iter().any(|line| line.contains("column=info:regioninfo"));
     let has_header = head.iter().any(|line| header_width(line).is_some());
     let cells = head.iter().filter(|line| cell_start(line).is_some() || (has_header && line.contains(" column=")));
-    if of_meta { cells.filter_map(|line| line.find("column=").map(|at| &line[at..])).any(|cell| !is_meta(cell) && !cell.starts_with("column=info:")) } else { has_header || cells.count() > 0 }
+    if of_meta {
+        cells
+            .filter_map(|line| line.find("column=").map(|at| &line[at..]))
+            .any(|cell| !is_meta(cell) && !cell.starts_with("column=info:"))
+    } else {
+        has_header || cells.count() > 0
+    }
 }
 
 pub(super) struct Reader {

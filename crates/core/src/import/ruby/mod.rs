@@ -46,7 +46,11 @@ pub fn arguments(source: &str, line: u64) -> Result<(Vec<Value>, u64), Error> {
     let close = parser.eat("(").then_some(")");
     let values = parser.items(close)?;
     parser.skip(false);
-    if parser.rest.is_empty() || parser.rest.starts_with(['\n', ';']) { Ok((values, parser.line)) } else { Err(parser.unexpected()) }
+    if parser.rest.is_empty() || parser.rest.starts_with(['\n', ';']) {
+        Ok((values, parser.line))
+    } else {
+        Err(parser.unexpected())
+    }
 }
 
 struct Parser<'a> {

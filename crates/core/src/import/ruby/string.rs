@@ -79,14 +79,17 @@ impl Parser<'_> {
             [b'u', after @ ..] => {
                 let braced = after.starts_with(b"{");
                 let number = if braced { self.digits(2, 16, 6)? } else { self.digits(1, 16, 4)? };
-                let letter = char::from_u32(number).filter(|_| !braced || self.eat("}")).ok_or_else(|| self.unexpected())?;
+                let letter =
+                    char::from_u32(number).filter(|_| !braced || self.eat("}")).ok_or_else(|| self.unexpected())?;
                 bytes.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes());
             }
             [b'c' | b'C' | b'M', ..] => return Err(self.unexpected()),
             [letter, ..] if letter.is_ascii() => {
                 let named = b"abefnrstv".iter().position(|known| known == letter);
                 // A backslash before a line end joins the lines.
-                bytes.extend((*letter != b'\n').then(|| named.map_or(*letter, |index| b"\x07\x08\x1B\x0C\n\r \t\x0B"[index])));
+                bytes.extend(
+                    (*letter != b'\n').then(|| named.map_or(*letter, |index| b"\x07\x08\x1B\x0C\n\r \t\x0B"[index])),
+                );
                 self.take(1);
             }
             _ => {}
