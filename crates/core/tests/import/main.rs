@@ -1,0 +1,69 @@
+//! Reading samples and what HBase prints, diagnosing a real table, and fitting splits.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod diagnosis;
+mod fit;
+mod pastes;
+mod properties;
+mod samples;
+mod statements;
+
+use rowkey_core::import::{self, Decoder, Encoding, Imported, Options, Table};
+use rowkey_core::sample::{Sample, SampleRows};
+use rowkey_core::{Error, bytes};
+
+struct Tables(encoding_rs::Decoder);
+
+impl Decoder for Tables {
+    fn decode(&mut self, bytes: &[u8], last: bool, text: &mut String) {
+        text.reserve(self.0.max_utf8_buffer_length(bytes.len()).unwrap());
+        let _ = self.0.decode_to_string(bytes, text, last);
+    }
+}
+
+fn decoders(encoding: Encoding) -> Option<Box<dyn Decoder>> {
+    let encoding = encoding_rs::Encoding::for_label(encoding.label().as_bytes())?;
+    Some(Box::new(Tables(encoding.new_decoder_without_bom_handling())))
+}
+
+fn read_with(file: impl AsRef<[u8]>, options: Options) -> Result<Imported, Error> {
+    import::read(file.as_ref(), options, decoders)
+}
+
+fn read(file: impl AsRef<[u8]>) -> Imported {
+    read_with(file, Options::default()).unwrap()
+}
+
+fn refusal(file: impl AsRef<[u8]>) -> String {
+    read_with(file, Options::default()).unwrap_err().to_string()
+}
+
+fn table(text: &str) -> Table {
+    read(text).listing.unwrap().table(None).unwrap()
+}
+
+fn paste(name: &str) -> String {
+    std::fs::read_to_string(support::repository().join("tests/pastes").join(name)).unwrap()
+}
+
+fn keys(sample: &Sample) -> Vec<String> {
+    let SampleRows::Keys(keys) = &sample.rows else { panic!("read as columns: {:?}", sample.columns()) };
+    keys.iter().map(bytes::to_text).collect()
+}
+
+fn starts(table: &Table) -> Vec<String> {
+    table.regions.iter().map(|region| bytes::to_text(region.start.as_ref().unwrap())).collect()
+}
+
+fn codes(findings: &[rowkey_core::finding::Finding]) -> Vec<&str> {
+    findings.iter().map(|finding| finding.code.as_str()).collect()
+}
+
+/// `gzip` with a file name in its header.
+fn gzip(data: &[u8]) -> Vec<u8> {
+    let header = b"\x1F\x8B\x08\x08\0\0\0\0\0\x03rows.csv\0";
+    let trailer = [crc32fast::hash(data).to_le_bytes(), (data.len() as u32).to_le_bytes()].concat();
+    [header, &miniz_oxide::deflate::compress_to_vec(data, 1)[..], &trailer].concat()
+}
