@@ -9,7 +9,8 @@ use crate::key::{self, Key};
 use crate::sample::{self, Sample, SampleRows};
 use crate::shape::{self, Shape};
 use crate::sizing::Sizing;
-use crate::splits::{MAX_REGIONS, Method, Regions};
+use crate::rows::Rows;
+use crate::splits::{Fit, MAX_REGIONS, Method, Regions};
 use crate::words;
 
 /// Where the rows come from.
@@ -44,7 +45,9 @@ pub struct Model {
     /// Present with the key.
     pub shape: Option<Shape>,
     pub regions: Regions,
-    pub sizing: Sizing,
+    /// Present when the splits were fitted just now, and not saved in the design.
+ pub fit: Option<Fit>,
+ pub sizing: Sizing,
     /// The table's rows, given or assumed.
     pub rows: u64,
     pub row_size: u64,
@@ -53,8 +56,31 @@ pub struct Model {
 }
 
 impl Model {
+    /// Fitted splits that were not saved need rows: for a sample's, use [`Model::with_sample`].
     pub fn new(design: Design, input: Input) -> Result<Model, Error> {
-        let key = design.key.as_deref().map(|source| compile(source, &design, &input)).transpose();
+        Model::compile(design, &input)?.fitted(None)
+    }
+
+    /// The model on a sample's rows, or without one on generated rows.
+    pub fn with_sample(design: Design, sample: Option<&Sample>) -> Result<Model, Error> {
+        Model::compile(design, &Input::of(sample))?.fitted(sample)
+    }
+
+    fn fitted(mut self, sample: Option<&Sample>) -> Result<Model, Error> {
+        if self.design.splits.awaits_rows() {
+            let fit = Rows::new(&self, sample)?.fit(self.wanted_regions()).map_err(|error| error.in_setting("splits.method"))?;
+            (self.regions, self.fit) = (fit.regions.clone(), Some(fit));
+        }
+        Ok(self)
+    }
+
+    /// The count that the design asks for, or else the recommended one.
+    pub fn wanted_regions(&self) -> usize {
+        self.design.splits.regions.unwrap_or(self.sizing.regions.min(MAX_REGIONS as u64) as usize)
+    }
+
+    fn compile(design: Design, input: &Input) -> Result<Model, Error> {
+        let key = design.key.as_deref().map(|source| compile(source, &design, input)).transpose();
         let key = key.map_err(|error| error.in_setting("key"))?.flatten();
         let needs_length = !design.table.columns.is_empty();
         let key_length = key.as_ref().filter(|_| needs_length).map_or(0, |key| mean_length(key, design.seed));
@@ -65,7 +91,7 @@ impl Model {
                 let key = key.as_ref().ok_or_else(|| words::shape::no_salt().into());
                 key.and_then(shape::bucket_regions).map_err(|error| error.in_setting("splits.method"))?
             }
-            None => return Err(Error::from(words::design::needed()).in_setting("splits.keys")),
+            None => Regions::default(),
         };
         Ok(Model {
             shape: key.as_ref().map(Shape::new),
@@ -74,9 +100,7 @@ impl Model {
             servers: design.cluster.servers.unwrap_or(1),
             design,
             key,
-            regions,
-            sizing,
-        })
+            regions, fit: None, sizing, })
     }
 
     /// The model of a design file, on generated rows.

@@ -10,9 +10,17 @@ use crate::model::Model;
 use crate::random::{Shuffle, mix};
 use crate::sample::{Audit, Sample, SampleRows};
 
+use crate::random::mix;
+use crate::sample::{Audit, KEPT_ROWS, Sample, SampleRows};
+use crate::splits::{self, Fit};
+
 /// By default, balance is counted on this many generated rows a region, within these bounds.
 const ROWS_PER_REGION: u64 = 400;
 const COUNTED_ROWS: Range<u64> = 400_000..8_000_000;
+
+/// Splits are fitted to this many generated rows a region, within these bounds.
+const ROWS_TO_FIT: usize = 1_000;
+const FITTED_ROWS: Range<usize> = 50_000..2_000_000;
 
 pub struct Rows<'a> {
     pub model: &'a Model,
@@ -122,6 +130,12 @@ impl<'a> Rows<'a> {
     /// What makes the rows, if they are generated.
     pub(crate) fn generator(&self) -> Option<&Generator> {
         if let Source::Generated(generator) = &self.source { Some(generator) } else { None }
+    }
+
+    /// Splits fitted to the sample's kept rows, or to enough generated ones.
+    pub fn fit(&self, regions: usize) -> Result<Fit, Error> {
+        let enough = if self.sample.is_some() { KEPT_ROWS } else { regions.saturating_mul(ROWS_TO_FIT) };
+        splits::fit(&self.spread(enough.clamp(FITTED_ROWS.start, FITTED_ROWS.end)).keys, regions)
     }
 
     /// The sample's keys, if it is a sample of whole keys.

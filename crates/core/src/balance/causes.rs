@@ -113,9 +113,7 @@ fn short_prefix(evidence: &Evidence) -> Option<Cause> {
 
 /// The keys all start alike, and the splits do not lie within that start.
 fn no_spread(evidence: &Evidence, balance: &Balance) -> Option<Cause> {
-    let mut keys = evidence.drawn.built_keys();
-    let first = keys.next()?;
-    let shared = &first[..keys.fold(first.len(), |length, key| length.min(bytes::common_prefix(first, key)))];
+    let shared = shared_prefix(evidence)?;
     let splits = evidence.rows.model.regions.splits();
     let within = splits.iter().filter(|split| split.starts_with(shared)).count();
     (!shared.is_empty() && within * 2 < splits.len() && balance.skew.share > 0.5).then(|| {
@@ -127,7 +125,7 @@ fn no_spread(evidence: &Evidence, balance: &Balance) -> Option<Cause> {
 /// Many split keys hold, at their first telling byte, what no row has there.
 fn wrong_alphabet(evidence: &Evidence) -> Option<Cause> {
     let splits = evidence.rows.model.regions.splits();
-    (0..2).find_map(|offset| {
+    (0..shared_prefix(evidence)?.len() + 2).find_map(|offset| {
         let seen: ByteSet = evidence.drawn.built_keys().filter_map(|key| key.get(offset).copied()).collect();
         let mut foreign = splits.iter().filter(|split| split.get(offset).is_some_and(|&byte| !seen.contains(byte)));
         let (example, count) = (foreign.next()?, foreign.count() + 1);
@@ -137,4 +135,10 @@ fn wrong_alphabet(evidence: &Evidence) -> Option<Cause> {
             Cause { code: "splits_mismatch", message, fixes: Vec::new() }
         })
     })
+}
+
+fn shared_prefix<'a>(evidence: &'a Evidence) -> Option<&'a [u8]> {
+    let mut keys = evidence.drawn.built_keys();
+    let first = keys.next()?;
+    Some(&first[..keys.fold(first.len(), |length, key| length.min(bytes::common_prefix(first, key)))])
 }

@@ -18,7 +18,7 @@ pub const LONGEST_LISTING: usize = 128 << 20;
 const LONGEST_SESSION: usize = 16 << 20;
 
 /// Receives every row of a sample, a few thousand at a time.
-pub type Sink<'a> = &'a mut dyn FnMut(&Sample) -> Result<(), Error>;
+pub type Sink<'a> = &'a mut dyn FnMut(&Sample);
 
 pub struct Importer {
     unpacker: Unpacker,
@@ -87,7 +87,7 @@ impl Content {
             return self.push(&all, last, sink);
         };
         if let Some(rows) = &mut self.rows {
-            rows.push(text, last, sink)?;
+            rows.push(text, last, sink);
         }
         if plan == Plan::OnlyRows || (self.rows.is_some() && self.text.len() > LONGEST_SESSION) {
             return Ok(());

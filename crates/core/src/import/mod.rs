@@ -4,7 +4,9 @@
 //! format from the first lines, and then either streams rows (`rows/`, a file to a format) or reads
 //! the whole text as a listing (`listing/`, likewise).
 
+mod collection;
 mod commands;
+mod counter;
 mod diagnosis;
 mod encoding;
 mod gzip;
@@ -16,14 +18,16 @@ pub mod ruby;
 
 use serde::{Deserialize, Serialize};
 
+pub use collection::Collection;
 pub use commands::Command;
+pub use counter::Counter;
 pub use diagnosis::{Cluster, Diagnosis, Measure, ServerLoad, Spread};
 pub use encoding::{Decoder, Decoders, Encoding, decode};
-pub use importer::{Importer, LONGEST_LISTING, Sink};
+pub use importer::{Importer, LONGEST_LISTING};
 pub use lines::LONGEST_LINE;
 pub use listing::{Listing, Region, Server, Table};
 
-use crate::draft::Draft;
+use crate::draft::{Draft, Setting};
 use crate::error::Error;
 use crate::sample::{Problems, Sample};
 use crate::words::Message;
@@ -113,6 +117,17 @@ pub struct Options {
     pub notation: Notation,
 }
 
+impl Options {
+    /// Options that know the names which a design's key and fields use.
+    pub fn for_design(draft: &Draft) -> Options {
+        let mut fields = crate::key::field_names(&draft.text("key"));
+        if let Some(Setting::Table(declared)) = draft.get("fields") {
+            fields.extend(declared.iter().map(|field| field.0.clone()));
+        }
+        Options { fields, ..Options::default() }
+    }
+}
+
 /// How a file was understood.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
@@ -143,6 +158,6 @@ pub struct Imported {
 /// Reads a file that is all in memory.
 pub fn read(bytes: &[u8], options: Options, decoders: Decoders) -> Result<Imported, Error> {
     let mut importer = Importer::new(options, decoders);
-    importer.push(bytes, &mut |_| Ok(()))?;
-    importer.finish(&mut |_| Ok(()))
+    importer.push(bytes, &mut |_| {})?;
+ importer.finish(&mut |_| {})
 }

@@ -1,5 +1,6 @@
 //! Everything that is known of a design, with its findings worst first and a verdict.
 
+mod sample_findings;
 mod verdict;
 
 use serde::{Deserialize, Serialize};
@@ -34,7 +35,8 @@ impl Report {
         let model = rows.model;
         let (balance, mut findings) =
             Balance::analyse(rows, tally).map_or((None, Vec::new()), |(balance, found)| (Some(balance), found));
-        findings.extend(model.key.iter().flat_map(|key| key.warnings.clone()));
+        findings.extend(sample_findings::findings(rows, tally));
+findings.extend(model.key.iter().flat_map(|key| key.warnings.clone()));
         findings.extend(sizing::findings(&model.design, &model.sizing, model.regions.count()));
         let (sizing, verdict) = (model.sizing.clone(), Verdict::default());
         Report { sizing, balance, writes: None, growth: None, storage: None, findings, verdict }.concluded(rows)

@@ -1,9 +1,12 @@
 //! What is kept of the user's own rows: a bounded set of them, and what is known of the rest.
 
+mod bias;
 mod cells;
+mod infer;
 mod keeper;
 mod names;
 mod problems;
+mod structure;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +14,8 @@ pub use cells::{Audit, CellReader, check_cell};
 pub use keeper::{KEPT_BYTES, KEPT_ROWS, Keeper};
 pub use names::{identifier, same_name};
 pub use problems::Problems;
+pub use structure::{Piece, PieceKind, structure};
+pub use infer::infer_type;
 
 use crate::bytes::Packed;
 use crate::error::Error;

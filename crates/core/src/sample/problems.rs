@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
-use crate::words::Message;
+use crate::finding::{Basis, Finding, Severity};
+use crate::words::{Arg, Message, sample as say};
 
 const SHOWN: usize = 10;
 /// The most characters of a line that are quoted.
@@ -36,6 +37,16 @@ impl Problems {
     /// The first few, each with its line number.
     pub fn messages(&self) -> impl Iterator<Item = Message> {
         self.first.iter().map(|(line, cause)| crate::words::error::on_line(*line, cause.clone()))
+    }
+
+    /// A finding on the bad ones among so many rows.
+    pub fn finding(&self, rows: u64) -> Option<Finding> {
+        let mut examples = self.messages().next()?;
+        if self.first.len() > 1 {
+            examples = say::more_lines(examples, self.first[1..].iter().map(|problem| problem.0).collect::<Arg>());
+        }
+        let severity = if self.count * 2 > rows { Severity::Error } else { Severity::Warning };
+        Some(Finding::new("bad_rows", severity, Basis::Measured, say::bad_rows(self.count, rows, examples)))
     }
 
     /// The first one, for when nothing else was read.

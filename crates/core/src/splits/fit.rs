@@ -9,7 +9,8 @@ use crate::bytes::{self, Packed};
 use crate::error::Error;
 use crate::finding::{Basis, Finding, Severity};
 use crate::random;
-use crate::words::fit as say;
+use crate::words::{Message, fit as say};
+use crate::draft::{Edit, Setting};
 
 /// With fewer rows than this for each region, chance alone makes some region a third too full.
 const ENOUGH_ROWS: usize = 100;
@@ -29,6 +30,20 @@ pub struct Fit {
     /// The ratio to expect on rows that have not been seen.
     pub expected_ratio: f64,
     pub findings: Vec<Finding>,
+}
+
+impl Fit {
+    /// How well the splits can be expected to do.
+    pub fn outlook(&self) -> Message {
+        say::outlook(self.regions.count(), self.rows, self.expected_ratio, self.held_out_ratio)
+    }
+
+    /// The edits that save the splits in a design, which then stands without its sample.
+    pub fn edits(&self) -> Vec<Edit> {
+        let keys = Setting::List(self.regions.splits().iter().map(|key| bytes::to_text(key).into()).collect());
+        let count = Edit::set("splits.regions", self.regions.count());
+        vec![Edit::remove("splits"), Edit::set("splits.method", "fitted"), count, Edit::set("splits.keys", keys)]
+    }
 }
 
 /// Fits `count` regions to `keys`, whose order does not matter. Empty keys are passed over.

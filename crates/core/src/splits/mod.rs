@@ -43,6 +43,11 @@ pub struct Splits {
 }
 
 impl Splits {
+    /// Whether they are to be fitted and have no saved keys.
+    pub fn awaits_rows(&self) -> bool {
+        self.method == Method::Fitted && self.keys.is_empty()
+    }
+
     /// The regions, when the settings alone decide them. Salt buckets need the key, and fitted
     /// splits that were not saved need rows, so those give `None`.
     pub fn resolve(&self, recommended: usize) -> Result<Option<Regions>, Error> {
@@ -62,7 +67,7 @@ impl Splits {
                 range(at_least(3), &first, &last).map_err(|error| error.in_setting("splits.first"))?
             }
             Method::Buckets => return Ok(None),
-            Method::Fitted if self.keys.is_empty() => return algorithms::check_count(count, 1).map(|()| None),
+            Method::Fitted if self.awaits_rows() => return algorithms::check_count(count, 1).map(|()| None),
             Method::Manual | Method::Fitted => {
                 Regions::new(&self.keys).map_err(|error| error.in_setting("splits.keys"))?
             }

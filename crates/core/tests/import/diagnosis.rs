@@ -27,7 +27,12 @@ fn all_regions_on_one_server_is_the_balancers_fault() {
     let table = listed(488, |i| (1, 5_000 + i as u64, 90_000));
     let diagnosis = Diagnosis::new(&table, Cluster { servers: Some(10), heap: None });
     assert_eq!(codes(&diagnosis.findings), ["bad_assignment"]);
-    assert!(diagnosis.findings[0].message.to_string().starts_with("`rs1` holds 488 of the 488 regions, where each of 10 servers should hold at most 49."));
+    assert!(
+        diagnosis.findings[0]
+            .message
+            .to_string()
+            .starts_with("`rs1` holds 488 of the 488 regions, where each of 10 servers should hold at most 49.")
+    );
     assert_eq!(diagnosis.verdict.code(), "diagnosis.verdict_assignment");
     assert_eq!(commands(&diagnosis), ["balance_switch true", "balancer"]);
     assert!(codes(&Diagnosis::new(&table, Cluster::default()).findings).contains(&"one_server"));
@@ -39,7 +44,10 @@ fn too_many_regions_starve_the_memstores() {
     let diagnosis = Diagnosis::new(&table, Cluster { servers: None, heap: Some(16 * GB) });
     assert_eq!(codes(&diagnosis.findings), ["crowded_servers"]);
     let message = diagnosis.findings[0].message.to_string();
-    assert!(message.contains("about 667 regions, but a heap of 16 GB suits 51. Each memstore gets 9.83 MB"), "{message}");
+    assert!(
+        message.contains("about 667 regions, but a heap of 16 GB suits 51. Each memstore gets 9.83 MB"),
+        "{message}"
+    );
     assert_eq!(diagnosis.verdict.code(), "diagnosis.verdict_crowded");
 }
 
@@ -63,19 +71,27 @@ fn the_recorded_unhashed_key_leaves_half_the_regions_empty() {
 
 #[test]
 fn a_hot_last_region_is_not_split() {
-    let diagnosis = Diagnosis::new(&listed(20, |i| (i % 4, 5_000, if i == 19 { 900_000 } else { 100 })), Cluster::default());
+    let diagnosis =
+        Diagnosis::new(&listed(20, |i| (i % 4, 5_000, if i == 19 { 900_000 } else { 100 })), Cluster::default());
     assert_eq!((codes(&diagnosis.findings), commands(&diagnosis)), (vec!["hot_region"], vec![]));
     assert!(diagnosis.findings[0].message.to_string().contains("follows time"));
 }
 
 #[test]
 fn heavy_regions_on_one_server_are_an_assignment_fault() {
-    let diagnosis = Diagnosis::new(&listed(40, |i| (i % 4, 5_000, if i % 4 == 0 { 20_000 } else { 8_000 })), Cluster::default());
+    let diagnosis =
+        Diagnosis::new(&listed(40, |i| (i % 4, 5_000, if i % 4 == 0 { 20_000 } else { 8_000 })), Cluster::default());
     assert_eq!(codes(&diagnosis.findings), ["bad_assignment"]);
 }
 
 #[test]
 fn a_table_that_split_by_itself_raises_nothing() {
-    let diagnosis = Diagnosis::new(&listed(101, |i| (i % 7, 5_000 + (i as u64 * 37 % 100) * 50, 10_000 + i as u64 * 90)), Cluster::default());
-    assert_eq!((diagnosis.findings, diagnosis.commands, diagnosis.verdict.code()), (vec![], vec![], "diagnosis.verdict_even"));
+    let diagnosis = Diagnosis::new(
+        &listed(101, |i| (i % 7, 5_000 + (i as u64 * 37 % 100) * 50, 10_000 + i as u64 * 90)),
+        Cluster::default(),
+    );
+    assert_eq!(
+        (diagnosis.findings, diagnosis.commands, diagnosis.verdict.code()),
+        (vec![], vec![], "diagnosis.verdict_even")
+    );
 }

@@ -24,7 +24,9 @@ fn fullest(regions: &Regions, keys: &Packed) -> usize {
 /// The least that the fullest of `count` regions can hold, by trying caps against a greedy packing.
 fn best(keys: &Packed, count: usize) -> usize {
     let runs: Vec<usize> = keys.sorted().chunk_by(|a, b| a == b).map(<[_]>::len).collect();
-    let needed = |cap: usize| runs.iter().fold((1, 0), |(n, load), run| if load + run > cap { (n + 1, *run) } else { (n, load + run) }).0;
+    let needed = |cap: usize| {
+        runs.iter().fold((1, 0), |(n, load), run| if load + run > cap { (n + 1, *run) } else { (n, load + run) }).0
+    };
     let caps: Vec<usize> = (*runs.iter().max().unwrap()..=keys.len()).collect();
     caps[caps.partition_point(|&cap| needed(cap) > count)]
 }
@@ -39,7 +41,9 @@ fn splits_from_a_sample_hold_on_a_million_fresh_keys() {
         ("hashed", hashed),
         ("binary, dense at one end", |r| ((r.unit().powi(6) * 1e18) as u64).to_be_bytes().into()),
         ("one heavy key", |r| if r.below(10) < 3 { b"8000".into() } else { hashed(r) }),
-        ("keys a little over a region", |r| if r.below(2) == 0 { format!("{:02x}", r.below(40) * 6).into() } else { hashed(r) }),
+        ("keys a little over a region", |r| {
+            if r.below(2) == 0 { format!("{:02x}", r.below(40) * 6).into() } else { hashed(r) }
+        }),
         ("Zipf", |r| format!("user{}", 1e6f64.powf(r.unit()) as u64).into()),
         ("150 keys", |r| format!("city{}", r.below(150)).into()),
     ];
@@ -50,7 +54,11 @@ fn splits_from_a_sample_hold_on_a_million_fresh_keys() {
         println!("{name}: {ratio:.3}, best {best:.3}, expected {:.3}", fitted.expected_ratio);
         assert_eq!(fitted.regions.count(), 100, "{name}");
         assert!(ratio <= best + 0.2, "{name}: {ratio} against {best}");
-        assert!((fitted.expected_ratio / ratio - 1.0).abs() < 0.12, "{name}: expected {}, got {ratio}", fitted.expected_ratio);
+        assert!(
+            (fitted.expected_ratio / ratio - 1.0).abs() < 0.12,
+            "{name}: expected {}, got {ratio}",
+            fitted.expected_ratio
+        );
     }
 }
 

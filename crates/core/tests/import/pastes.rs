@@ -33,7 +33,9 @@ fn every_way(name: &str, format: Format) -> Imported {
         let other = read(file);
         assert_eq!(other.reading.formats, [format], "{name}, {how}");
         assert_eq!(other.listing, clean.listing, "{name}, {how}");
-        let rows = |imported: &Imported| imported.sample.clone().map(|sample| (sample.rows, sample.skipped.count, sample.coverage));
+        let rows = |imported: &Imported| {
+            imported.sample.clone().map(|sample| (sample.rows, sample.skipped.count, sample.coverage))
+        };
         assert_eq!(rows(&other), rows(&clean), "{name}, {how}");
     }
     clean
@@ -74,7 +76,12 @@ fn wrapped(text: &str, width: usize) -> String {
 
 #[test]
 fn output_that_a_terminal_wrapped() {
-    for name in ["constructed/list_regions.txt", "recorded/list_regions_binary.txt", "recorded/status_detailed.txt", "recorded/describe_hex40.txt"] {
+    for name in [
+        "constructed/list_regions.txt",
+        "recorded/list_regions_binary.txt",
+        "recorded/status_detailed.txt",
+        "recorded/describe_hex40.txt",
+    ] {
         for width in [60, 80, 100, 132] {
             assert_eq!(table(&wrapped(&paste(name), width)), table(&paste(name)), "{name} at {width}");
         }
@@ -114,7 +121,10 @@ fn status() {
     assert_eq!(starts(&listing.table(None).unwrap()), hex40());
     let binary = listing.table(Some("bin")).unwrap();
     assert_eq!((starts(&binary), &binary.findings), (BINARY.map(String::from).to_vec(), &vec![]));
-    assert_eq!((binary.regions[0].size, binary.regions[0].reads, binary.regions[0].writes), (Some(MB), Some(1), Some(1)));
+    assert_eq!(
+        (binary.regions[0].size, binary.regions[0].reads, binary.regions[0].writes),
+        (Some(MB), Some(1), Some(1))
+    );
     assert_eq!(column(&binary, |r| r.end.clone())[4..], [vec![0x80, 0], vec![]]);
     assert_eq!(binary.servers, [import::Server { name: "localhost".into(), heap: Some(4 * GB) }]);
     assert!(listing.table(Some("nope")).unwrap_err().to_string().contains("ns_boco:test, bin"));
@@ -153,12 +163,16 @@ fn du_and_jmx_have_no_keys() {
     assert_eq!(column(&jmx, |r| r.requests), [1_568_000, 0]);
     assert_eq!(jmx.regions[0].server.as_deref(), Some("rs2.example.test"));
     assert_eq!(table(&paste("constructed/jmx_regions.json").replace([' ', '\n'], "")), jmx);
-    assert_eq!(table(&paste("constructed/jmx_regions.json").replace("table_orders", "table_a_region_b")).name, "shop:a_region_b");
+    assert_eq!(
+        table(&paste("constructed/jmx_regions.json").replace("table_orders", "table_a_region_b")).name,
+        "shop:a_region_b"
+    );
 }
 
 #[test]
 fn pastes_combine_apart_or_in_one_session() {
-    let names = ["scan_meta.txt", "du_h_3col.txt", "jmx_regions.json", "describe.txt"].map(|name| paste(&format!("constructed/{name}")));
+    let names = ["scan_meta.txt", "du_h_3col.txt", "jmx_regions.json", "describe.txt"]
+        .map(|name| paste(&format!("constructed/{name}")));
     let mut listing = import::Listing::default();
     names.iter().for_each(|text| listing.add(&read(text).listing.unwrap()));
     for table in [listing.table(None).unwrap(), table(&names.concat())] {
@@ -166,7 +180,10 @@ fn pastes_combine_apart_or_in_one_session() {
         assert_eq!(column(&table, |r| r.size), [2_254_857_830, 9_878_634_496, 812 * MB, 0]);
         assert_eq!(table.regions[1].writes, Some(1_520_000));
         let draft = Draft::default().with(&table.edits());
-        assert_eq!((draft.text("table.compression"), draft.text("splits.keys")), ("SNAPPY".into(), ORDERS[1..].join("\n")));
+        assert_eq!(
+            (draft.text("table.compression"), draft.text("splits.keys")),
+            ("SNAPPY".into(), ORDERS[1..].join("\n"))
+        );
     }
     let both = read(paste("recorded/list_regions_binary.txt") + &paste("recorded/scan_binary.txt"));
     assert_eq!((both.sample.unwrap().total, both.listing.unwrap().table(None).unwrap().regions.len()), (3, 6));
@@ -203,6 +220,7 @@ fn a_scan_wraps_inside_an_escape_and_after_a_space() {
 
 #[test]
 fn count_prints_keys_too() {
-    let text = "hbase:001:0> count 't'\nCurrent count: 1000, row: a, b   \nCurrent count: 2000, row: \\x80\n2345 row(s)\n";
+    let text =
+        "hbase:001:0> count 't'\nCurrent count: 1000, row: a, b   \nCurrent count: 2000, row: \\x80\n2345 row(s)\n";
     assert_eq!(keys(&read(text).sample.unwrap()), ["a, b", r"\x80"]);
 }

@@ -8,20 +8,27 @@ use super::*;
 use crate::support::{repository, seeded};
 
 fn corpus() -> Vec<Vec<u8>> {
-    let folders = ["recorded", "constructed"].map(|folder| std::fs::read_dir(repository().join("tests/pastes").join(folder)).unwrap());
+    let folders = ["recorded", "constructed"]
+        .map(|folder| std::fs::read_dir(repository().join("tests/pastes").join(folder)).unwrap());
     let mut paths: Vec<_> = folders.into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
-    let mut files: Vec<Vec<u8>> = paths.iter().map(|path| std::fs::read(path).unwrap()).filter(|file| file.len() < 5_000).collect();
+    let mut files: Vec<Vec<u8>> =
+        paths.iter().map(|path| std::fs::read(path).unwrap()).filter(|file| file.len() < 5_000).collect();
     let csv = "Title\r\n\r\nid;name\r\n1;\"a\r\n\"\"b\"\r\n2;中文\r\n".repeat(3);
     files.extend([gzip(csv.as_bytes()), encoding_rs::GBK.encode(&csv).0.into(), csv.into()]);
     files.push(br#"{"a": [1, "]"], "b": {"c": "\ud83d\ude00\n"}}"#.into());
-    files.push(br##"create 't', {NAME => 'f', TTL => 2*3}, SPLITS => ['\x0a', "\x80#{1+1}\u{4e2d}".b] + %w[a b]"##.into());
+    files.push(
+        br##"create 't', {NAME => 'f', TTL => 2*3}, SPLITS => ['\x0a', "\x80#{1+1}\u{4e2d}".b] + %w[a b]"##.into(),
+    );
     files
 }
 
 /// A file of the corpus with stretches cut out, repeated and overwritten.
 fn damaged_file() -> impl Strategy<Value = Vec<u8>> {
-    let noise = prop_oneof![any::<u8>().prop_map(|byte| vec![byte]), "[ |,\t\n\"'\\\\{\\[#中0-9.-]{0,3}".prop_map(String::into_bytes)];
+    let noise = prop_oneof![
+        any::<u8>().prop_map(|byte| vec![byte]),
+        "[ |,\t\n\"'\\\\{\\[#中0-9.-]{0,3}".prop_map(String::into_bytes)
+    ];
     let changes = prop::collection::vec((any::<prop::sample::Index>(), 0..40usize, noise), 0..6);
     (prop::sample::select(corpus()), changes).prop_map(|(mut file, changes)| {
         for (at, length, noise) in changes {
@@ -41,7 +48,7 @@ proptest! {
         let whole = read_with(&file, options.clone());
         let mut importer = Importer::new(options, decoders);
         let mut streamed = 0;
-        let mut count = |chunk: &Sample| { streamed += chunk.total; Ok(()) };
+        let mut count = |chunk: &Sample| streamed += chunk.total;
         let pieces = file.chunks(piece).try_for_each(|piece| importer.push(piece, &mut count)).and_then(|()| importer.finish(&mut count));
         prop_assert_eq!(pieces.as_ref().ok(), whole.as_ref().ok());
         if let Ok(imported) = whole {

@@ -12,7 +12,11 @@ const CSV: &str = "msisdn,city,time\n01877721,北京,2017-08-01 14:26:54\n139000
 
 fn cells(sample: &Sample) -> Vec<Vec<String>> {
     let text = |cell| String::from_utf8(Vec::from(cell)).unwrap();
-    sample.columns().iter().map(|(name, cells)| [name.to_lowercase()].into_iter().chain(cells.iter().map(text)).collect()).collect()
+    sample
+        .columns()
+        .iter()
+        .map(|(name, cells)| [name.to_lowercase()].into_iter().chain(cells.iter().map(text)).collect())
+        .collect()
 }
 
 fn with_delimiter(delimiter: &str) -> String {
@@ -73,7 +77,9 @@ fn columns_without_a_header_get_numbers_or_the_users_names() {
 
 #[test]
 fn bad_rows_are_counted_with_their_lines() {
-    let sample = read("id,note\n1,\"two\nlines \"\"here\"\"\"\n2\n3,\"stray\n4,5\" disk\n5,a,b\n6,\"open\n7,fine\n").sample.unwrap();
+    let sample = read("id,note\n1,\"two\nlines \"\"here\"\"\"\n2\n3,\"stray\n4,5\" disk\n5,a,b\n6,\"open\n7,fine\n")
+        .sample
+        .unwrap();
     assert_eq!(cells(&sample)[1], ["note", "two\nlines \"here\"", "5\" disk", "fine"]);
     assert_eq!(sample.lines, [2, 6, 9]);
     assert_eq!(sample.skipped.first.iter().map(|problem| problem.0).collect::<Vec<_>>(), [4, 5, 7, 8]);
@@ -105,7 +111,15 @@ fn json_lines_keep_their_digits() {
     let imported = read(text);
     let sample = imported.sample.unwrap();
     assert_eq!(imported.reading.formats, [Format::JsonLines]);
-    assert_eq!(cells(&sample), [["id", "12345678901234567890", "-1"], ["zip", "007", ""], ["user_name", "中😀\"", ""], ["tags", "", "[\"]\", 2]"]]);
+    assert_eq!(
+        cells(&sample),
+        [
+            ["id", "12345678901234567890", "-1"],
+            ["zip", "007", ""],
+            ["user_name", "中😀\"", ""],
+            ["tags", "", "[\"]\", 2]"]
+        ]
+    );
     assert_eq!(sample.skipped.first[0].0, 4);
     assert!(refusal("[\n  {\n    \"id\": 1\n  }\n]\n").contains("jq -c"));
 }
@@ -124,25 +138,45 @@ fn a_key_list_reads_the_same_however_it_was_saved() {
         list.lines().map(|key| format!("\"{key}\"\n")).collect(),
     ];
     for text in variants {
-        assert_eq!(keys(&read(&text).sample.unwrap()), ["0a1f_1001", "00|7", r"\x80\x0A\xE4\xB8\xAD", "9e10"], "{text}");
+        assert_eq!(
+            keys(&read(&text).sample.unwrap()),
+            ["0a1f_1001", "00|7", r"\x80\x0A\xE4\xB8\xAD", "9e10"],
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn keys_that_look_like_something_else_stay_keys() {
-    let as_keys = |text: &str| keys(&read_with(text, Options { want: Want::Keys, ..Options::default() }).unwrap().sample.unwrap());
-    for text in ["a,1\nb,2\nc,3", "00|ab|1\n01|cd|2", "apple\nbanana\ncherry\ndate", "north depot 1\nsouth depot 2", "abcd\n1bcd\na2cd\nab3d", "a"] {
+    let as_keys = |text: &str| {
+        keys(&read_with(text, Options { want: Want::Keys, ..Options::default() }).unwrap().sample.unwrap())
+    };
+    for text in [
+        "a,1\nb,2\nc,3",
+        "00|ab|1\n01|cd|2",
+        "apple\nbanana\ncherry\ndate",
+        "north depot 1\nsouth depot 2",
+        "abcd\n1bcd\na2cd\nab3d",
+        "a",
+    ] {
         assert_eq!(as_keys(text), text.lines().collect::<Vec<_>>());
     }
     assert_eq!(keys(&read("00|ab|1\n01|cd|2").sample.unwrap()).len(), 2);
     assert_eq!(as_keys("rowkey;size\nk1;10\nk2;20"), ["k1", "k2"]);
     assert_eq!(as_keys("msisdn\n1877\n1390\n1500"), ["1877", "1390", "1500"]);
-    assert!(read_with(CSV, Options { want: Want::Keys, ..Options::default() }).unwrap_err().to_string().contains("msisdn, city, time"));
+    assert!(
+        read_with(CSV, Options { want: Want::Keys, ..Options::default() })
+            .unwrap_err()
+            .to_string()
+            .contains("msisdn, city, time")
+    );
 }
 
 #[test]
 fn hex_is_never_guessed() {
-    let read_as = |notation| read_with("4142\n0x80FF\nabc\n", Options { notation, ..Options::default() }).unwrap().sample.unwrap();
+    let read_as = |notation| {
+        read_with("4142\n0x80FF\nabc\n", Options { notation, ..Options::default() }).unwrap().sample.unwrap()
+    };
     assert_eq!(keys(&read_as(Notation::Escaped)), ["4142", "0x80FF", "abc"]);
     let hex = read_as(Notation::Hex);
     assert_eq!((keys(&hex), hex.skipped.first[0].0), (vec!["AB".into(), r"\x80\xFF".into()], 3));

@@ -32,7 +32,9 @@ fn lower_case_escapes_are_read_as_the_shell_does_with_a_warning() {
     for table in [statement, splits_file(&typed.join("\r\n")).unwrap()] {
         assert_eq!(starts(&table)[9..], [r"\x09", "x0a", "x0b", "x0c", "x0d", "x0e", "x0f"]);
         let warning = &table.findings[0];
-        assert!(warning.message.to_string().ends_with(r"as `x0a`, not `\x0A`. It takes `\xNN` only with upper-case digits. This affects 6 split keys."));
+        assert!(warning.message.to_string().ends_with(
+            r"as `x0a`, not `\x0A`. It takes `\xNN` only with upper-case digits. This affects 6 split keys."
+        ));
         assert!(Draft::default().with(&warning.fixes[0].edits).text("splits.keys").ends_with("\\x0E\n\\x0F"));
     }
     let collapsed = refusal(r#"create 't', 'f', SPLITS => ["\x80", "\xC0"]"#);
@@ -47,7 +49,15 @@ fn a_statement_becomes_a_design() {
     let table = table(statement);
     assert_eq!((table.regions.len(), starts(&table)[1].as_str()), (40, "06666666"));
     let draft = Draft::default().with(&table.edits());
-    let paths = ["table.name", "table.families", "table.compression", "table.retention", "table.region_size", "table.split_policy", "splits.method"];
+    let paths = [
+        "table.name",
+        "table.families",
+        "table.compression",
+        "table.retention",
+        "table.region_size",
+        "table.split_policy",
+        "splits.method",
+    ];
     assert_eq!(paths.map(|path| draft.text(path)), ["ns:t", "f\npartition1", "GZ", "1d", "20G", "ConstantSize", "hex"]);
 }
 
@@ -60,7 +70,11 @@ fn the_ways_of_writing_splits() {
         "SPLITS => ['a', 'b']",
         "['a', 'b']",
     ] {
-        assert_eq!((starts(&table(text)), table(text).findings), (vec!["".into(), "a".into(), "b".into()], vec![]), "{text}");
+        assert_eq!(
+            (starts(&table(text)), table(text).findings),
+            (vec!["".into(), "a".into(), "b".into()], vec![]),
+            "{text}"
+        );
     }
     let ignored = table("create 't', {NAME => 'f', SPLITS => ['a']}");
     assert_eq!((ignored.regions.len(), codes(&ignored.findings)), (1, vec!["ignored_splits"]));
@@ -85,8 +99,14 @@ fn what_the_shell_refuses_is_refused() {
 #[test]
 fn a_splits_file_is_not_tidied() {
     let table = splits_file("'a'\nb \n中\n").unwrap();
-    assert_eq!((starts(&table), codes(&table.findings)), (["", "'a'", "-", "b "].map(String::from).to_vec(), vec!["misread_splits"]));
-    assert_eq!(splits_file("a\n\nb\n").unwrap_err().to_string(), "Line 2: HBase refuses a splits file with a blank line.");
+    assert_eq!(
+        (starts(&table), codes(&table.findings)),
+        (["", "'a'", "-", "b "].map(String::from).to_vec(), vec!["misread_splits"])
+    );
+    assert_eq!(
+        splits_file("a\n\nb\n").unwrap_err().to_string(),
+        "Line 2: HBase refuses a splits file with a blank line."
+    );
     assert_eq!(splits_file("10\r\n20\r\n").unwrap().findings, []);
     assert_eq!(splits_file(&paste("recorded/list_regions_hex40.txt")).unwrap().splits().unwrap().count(), 40);
 }

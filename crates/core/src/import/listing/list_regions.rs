@@ -57,9 +57,11 @@ fn read(paste: &mut Paste) -> Result<(), Error> {
 
 /// How many lines the row that starts them takes, when a row is `width` long.
 fn pieces_of_row(lines: &[&str], width: usize) -> usize {
-    let is_whole = lines[0].trim_end().ends_with('|') && lines[0].matches('|').count() >= COLUMNS.len();
+    
     let longest = lines.iter().take(8).map(|line| line.len()).max().unwrap_or_default();
-    if is_whole || longest + 2 > width { 1 } else { width.div_ceil(longest.max(20)).min(lines.len()).min(9) }
+    // A row whose runs of spaces were collapsed is short too, but the line after it starts another.
+    let is_whole = longest + 2 > width || lines.get(1).is_none_or(|next| marks(next) || next.ends_with(" rows"));
+    if is_whole { 1 } else { width.div_ceil(longest.max(20)).min(lines.len()).min(9) }
 }
 
 /// Joins wrapped lines, giving back the spaces that an editor trimmed from their ends.

@@ -90,6 +90,6 @@ fn quoted_cell(bytes: &[u8], start: usize) -> Option<Cell> {
 #[inline]
 pub(super) fn is_blank(line: &str, delimiter: u8) -> bool {
     let filler = |byte: u8| byte == delimiter || matches!(byte, b' ' | b'\t' | b'"');
-    line.bytes().all(filler)
+    (line.bytes().all(filler) && line.matches('"').count().is_multiple_of(2))
         || (line.bytes().all(|byte| filler(byte) || b"-+=:|".contains(&byte)) && line.contains("---"))
 }

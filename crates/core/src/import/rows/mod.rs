@@ -9,7 +9,8 @@ mod layout;
 pub(super) mod scan;
 
 use super::lines::{LONGEST_LINE, LineCutter};
-use super::{Format, Notation, Options, Reading, Sink, Want};
+use super::{Format, Notation, Options, Reading, Want};
+use super::importer::Sink;
 use crate::bytes::{self, MAX_KEY_LENGTH, Packed};
 use crate::error::Error;
 use crate::sample::{Coverage, Keeper, Problems, Sample, SampleRows, check_cell, same_name};
@@ -161,7 +162,7 @@ impl RowStream {
         Ok(RowStream { cutter: LineCutter::default(), reader, out, keeper: Keeper::default() })
     }
 
-    pub fn push(&mut self, text: &str, last: bool, sink: Sink) -> Result<(), Error> {
+    pub fn push(&mut self, text: &str, last: bool, sink: Sink) {
         self.cutter.push(text, last, &mut |number, line| {
             if line.len() > LONGEST_LINE {
                 self.out.skipped.add(number, say::long_line(LONGEST_LINE));
@@ -176,10 +177,7 @@ impl RowStream {
         if !chunk.is_empty() {
             chunk.total = chunk.len() as u64;
             self.keeper.add(chunk);
-            sink(chunk)?;
-            chunk.clear();
-        }
-        Ok(())
+            sink(chunk); chunk.clear(); }
     }
 
     pub fn finish(self) -> Result<(Sample, Reading), Error> {

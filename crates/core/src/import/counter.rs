@@ -1,0 +1,83 @@
+//! Imports a file and counts every one of its rows into a design's regions, in one pass.
+
+use std::cell::OnceCell;
+
+use super::{Decoders, Imported, Importer, Options};
+use crate::balance::{Tallier, Tally};
+use crate::design::Design;
+use crate::error::Error;
+use crate::fields::Batch;
+use crate::model::Model;
+use crate::sample::{Audit, CellReader, Sample, SampleRows};
+
+/// An [`Importer`] that also counts, with no allocation for a good row. Give it a megabyte or so at a time.
+pub struct Counter {
+    importer: Importer,
+    design: Design,
+    /// Made from the first rows, since only they tell which columns there are.
+    model: OnceCell<Result<Model, Error>>,
+    cells: Cells,
+    tally: Tally,
+}
+
+#[derive(Default)]
+struct Cells {
+    reader: Option<CellReader>,
+    batch: Batch,
+    lines: Vec<u64>,
+    audit: Audit,
+}
+
+impl Counter {
+    pub fn new(design: Design, options: Options, decoders: Decoders) -> Counter {
+        let importer = Importer::new(options, decoders);
+        Counter { importer, design, model: OnceCell::new(), cells: Cells::default(), tally: Tally::default() }
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        let mut tallier = None;
+        self.importer.push(bytes, &mut |rows| self.cells.count(rows, &self.design, &self.model, &mut tallier))?;
+        tallier.into_iter().for_each(|tallier| self.tally.merge(&tallier.finish()));
+        Ok(())
+    }
+
+    /// Why the design cannot be used on these rows, once some have come. They are imported all the same.
+    pub fn misfit(&self) -> Option<&Error> {
+        self.model.get()?.as_ref().err()
+    }
+
+    /// What the file held, and the tally of all its rows if they are more than the sample keeps. There is
+    /// none if the design does not fit them, or if its splits are still to be fitted.
+    pub fn finish(mut self) -> Result<(Imported, Option<Tally>), Error> {
+        let mut tallier = None;
+        let imported = self.importer.finish(&mut |rows| self.cells.count(rows, &self.design, &self.model, &mut tallier))?;
+        tallier.into_iter().for_each(|tallier| self.tally.merge(&tallier.finish()));
+        let is_needed = imported.sample.as_ref().is_some_and(|sample| !sample.is_whole()) && !self.tally.rows.is_empty();
+        Ok((imported, is_needed.then_some(Tally { audit: Some(self.cells.audit), ..self.tally })))
+    }
+}
+
+impl Cells {
+    fn count<'a>(&mut self, rows: &Sample, design: &Design, model: &'a OnceCell<Result<Model, Error>>, tallier: &mut Option<Tallier<'a>>) {
+        if design.splits.awaits_rows() {
+            return;
+        }
+        let Ok(model) = model.get_or_init(|| self.open(rows, design)) else { return };
+        let tallier = tallier.get_or_insert_with(|| Tallier::new(model));
+        if let SampleRows::Keys(keys) = &rows.rows {
+            tallier.keys(keys);
+        } else if let Some(reader) = &mut self.reader {
+            reader.read_all(rows, &mut self.batch, &mut self.lines, &mut self.audit);
+            self.lines.iter_mut().for_each(|row| *row = rows.lines[*row as usize]);
+            tallier.batch(&self.batch, &self.lines);
+        }
+    }
+
+    fn open(&mut self, rows: &Sample, design: &Design) -> Result<Model, Error> {
+        let model = Model::with_sample(design.clone(), Some(rows))?;
+        if let Some(key) = &model.key {
+            self.batch = self.reader.insert(CellReader::new(rows, &key.fields)?).empty_batch();
+        }
+        Ok(model)
+    }
+}
