@@ -3,13 +3,16 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use rowkey_core::Error;
+use rowkey_core::calculator::WrongFile;
 use rowkey_core::design::{self, Design};
 use rowkey_core::draft::{Draft, MAX_DESIGN_BYTES};
 use rowkey_core::model::{Input, Model};
+use rowkey_core::{Error, import};
 
 use crate::failure::Failure;
+use crate::source;
 
 /// A file's name in messages.
 pub fn name(path: &Path) -> String {
@@ -18,6 +21,10 @@ pub fn name(path: &Path) -> String {
 
 pub fn open(path: &Path) -> Result<Box<dyn Read>, Failure> {
     if path == Path::new("-") {
+        static TAKEN: AtomicBool = AtomicBool::new(false);
+        if TAKEN.swap(true, Ordering::Relaxed) {
+            return Err(Error::from(WrongFile::SecondStandardInput).into());
+        }
         return Ok(Box::new(io::stdin()));
     }
     Ok(Box::new(File::open(path).map_err(|error| Failure::io(&name(path), &error))?))
@@ -32,13 +39,26 @@ pub struct DesignFile {
 
 impl DesignFile {
     pub fn read(path: &Path) -> Result<DesignFile, Failure> {
-        let (name, mut text) = (name(path), String::new());
+        let (name, mut bytes) = (name(path), Vec::new());
         open(path)?
             .take(MAX_DESIGN_BYTES as u64 + 1)
-            .read_to_string(&mut text)
+            .read_to_end(&mut bytes)
             .map_err(|error| Failure::io(&name, &error))?;
-        let draft = Draft::from_toml(&text).map_err(|error| Failure::from(error).in_file(&name))?;
+        let in_file = |error| Failure::from(error).in_file(&name);
+        // A file that was cut at the limit must stay over it, whatever its encoding, to be refused.
+        let is_cut = bytes.len() > MAX_DESIGN_BYTES;
+        let text = if is_cut {
+            String::from_utf8_lossy(&bytes).into_owned()
+        } else {
+            import::decode(&bytes, source::decoders).map_err(in_file)?
+        };
+        let draft = Draft::from_toml(&text).map_err(in_file)?;
         Ok(DesignFile { name, text, draft })
+    }
+
+    /// A design with no settings, for a command that was given none.
+    pub fn blank() -> DesignFile {
+        DesignFile { name: "the design".to_owned(), text: String::new(), draft: Draft::default() }
     }
 
     pub fn model(&self, input: Input) -> Result<Model, Failure> {

@@ -4,6 +4,8 @@ mod commands;
 mod failure;
 mod files;
 mod output;
+mod sampled;
+mod source;
 mod text;
 
 use std::process::ExitCode;
@@ -45,6 +47,8 @@ enum Command {
     Check(commands::check::Arguments),
     /// Print a statement that creates the table, or code that builds its keys
     Export(commands::export::Arguments),
+    /// Read a sample or what HBase prints about a table, and diagnose it
+    Import(commands::import::Arguments),
 }
 
 fn language(tag: &str) -> Result<Lang, &'static str> {
@@ -58,6 +62,7 @@ fn main() -> ExitCode {
         Command::Size(arguments) => commands::size::run(&arguments, &output),
         Command::Splits(arguments) => commands::splits::run(&arguments, &output),
         Command::Key(arguments) => commands::key::run(&arguments, &output),
+        Command::Import(arguments) => commands::import::run(&arguments, &output),
         Command::Check(arguments) => commands::check::run(&arguments, &output),
         Command::Export(arguments) => commands::export::run(&arguments, &output),
     };

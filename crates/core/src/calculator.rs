@@ -4,6 +4,7 @@ use crate::design::Design;
 use crate::draft::{Draft, Edit};
 use crate::error::Error;
 use crate::fields::{Field, FieldKind, Value};
+use crate::import::Format;
 use crate::key::Key;
 use crate::model::{Input, Model};
 use crate::time::Zone;
@@ -74,4 +75,23 @@ pub fn key_of(model: &Model, values: &[(&str, &str)]) -> Result<Vec<u8>, Error> 
 /// A front end's failure to read or write a file, as an error like any other.
 pub fn io_error(error: &std::io::Error) -> Error {
     say::io(error.to_string()).into()
+}
+
+/// A file that is good in itself, but not what a command needs there.
+pub enum WrongFile {
+    NotASample(Format),
+    NotAListing(Format),
+    SecondSample,
+    SecondStandardInput,
+}
+
+impl From<WrongFile> for Error {
+    fn from(wrong: WrongFile) -> Error {
+        Error::from(match wrong {
+            WrongFile::NotASample(format) => say::not_a_sample(format.name()),
+            WrongFile::NotAListing(format) => say::not_a_listing(format.name()),
+            WrongFile::SecondSample => say::second_sample(),
+            WrongFile::SecondStandardInput => say::standard_input_twice(),
+        })
+    }
 }

@@ -6,10 +6,10 @@ use crate::design::Design;
 use crate::error::Error;
 use crate::fields::{Field, Generator};
 use crate::key::{self, Key};
+use crate::rows::Rows;
 use crate::sample::{self, Sample, SampleRows};
 use crate::shape::{self, Shape};
 use crate::sizing::Sizing;
-use crate::rows::Rows;
 use crate::splits::{Fit, MAX_REGIONS, Method, Regions};
 use crate::words;
 
@@ -46,8 +46,8 @@ pub struct Model {
     pub shape: Option<Shape>,
     pub regions: Regions,
     /// Present when the splits were fitted just now, and not saved in the design.
- pub fit: Option<Fit>,
- pub sizing: Sizing,
+    pub fit: Option<Fit>,
+    pub sizing: Sizing,
     /// The table's rows, given or assumed.
     pub rows: u64,
     pub row_size: u64,
@@ -68,7 +68,9 @@ impl Model {
 
     fn fitted(mut self, sample: Option<&Sample>) -> Result<Model, Error> {
         if self.design.splits.awaits_rows() {
-            let fit = Rows::new(&self, sample)?.fit(self.wanted_regions()).map_err(|error| error.in_setting("splits.method"))?;
+            let fit = Rows::new(&self, sample)?
+                .fit(self.wanted_regions())
+                .map_err(|error| error.in_setting("splits.method"))?;
             (self.regions, self.fit) = (fit.regions.clone(), Some(fit));
         }
         Ok(self)
@@ -100,7 +102,10 @@ impl Model {
             servers: design.cluster.servers.unwrap_or(1),
             design,
             key,
-            regions, fit: None, sizing, })
+            regions,
+            fit: None,
+            sizing,
+        })
     }
 
     /// The model of a design file, on generated rows.

@@ -1,20 +1,25 @@
 //! `rowkey check`.
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::thread;
 
 use clap::Args;
 use rowkey_core::balance::Tally;
+use rowkey_core::calculator::WrongFile;
+use rowkey_core::finding::Finding;
+use rowkey_core::import::{Options, Reading, Want};
 use rowkey_core::model::Input;
 use rowkey_core::report::Report;
 use rowkey_core::rows::Rows;
-use rowkey_core::{json, units};
+use rowkey_core::{Error, json, units};
 
-use crate::failure::Outcome;
-use crate::files::DesignFile;
+use crate::failure::{Failure, Outcome};
+use crate::files::{self, DesignFile};
 use crate::output::Output;
+use crate::sampled::Sampled;
+use crate::source::{self, Corrections};
 use crate::text;
 
 /// About a minute's work.
@@ -23,10 +28,25 @@ const MAX_ROWS: u64 = 1_000_000_000;
 #[derive(Args)]
 pub struct Arguments {
     /// A design file
-    design: PathBuf,
+    #[arg(required_unless_present_all = ["keys", "splits"])]
+    design: Option<PathBuf>,
+    /// Rows whose columns feed the fields: CSV or JSON Lines, perhaps gzipped
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["keys", "rows"])]
+    sample: Option<PathBuf>,
+    /// Whole rowkeys: a list, a column of a table, or the output of `scan` or `count`
+    #[arg(long, value_name = "FILE", conflicts_with = "rows")]
+    keys: Option<PathBuf>,
+    /// Splits in place of the design's: a SPLITS_FILE, a `create` statement or a listing of regions
+    #[arg(long, value_name = "FILE")]
+    splits: Option<PathBuf>,
+    /// Which table, when that listing has several
+    #[arg(long, value_name = "NAME", requires = "splits")]
+    table: Option<String>,
     /// How many generated rows to count [default: 400 a region, from 400,000 to 8 million]
     #[arg(long, value_name = "N", value_parser = row_count)]
     rows: Option<u64>,
+    #[command(flatten)]
+    corrections: Corrections,
 }
 
 fn row_count(text: &str) -> Result<u64, String> {
@@ -37,11 +57,49 @@ fn row_count(text: &str) -> Result<u64, String> {
 }
 
 pub fn run(arguments: &Arguments, output: &Output) -> Outcome {
-    let file = DesignFile::read(&arguments.design)?;
-    let model = file.model(Input::Generated)?;
-    let rows = Rows::new(&model, None).map_err(|error| file.failure(error))?;
-    let report = Report::new(&rows, &count(&rows, arguments.rows.unwrap_or(rows.count())));
-    output.print(|| json::report(&model, &report, output.lang), || text::report(&model, &report, output.lang))?;
+    let mut file = arguments.design.as_deref().map_or(Ok(DesignFile::blank()), DesignFile::read)?;
+    let mut findings = Vec::new();
+    if let Some(path) = &arguments.splits {
+        findings = take_splits(&mut file, path, arguments.table.as_deref())?;
+    }
+    let Some(path) = arguments.sample.as_ref().or(arguments.keys.as_ref()) else {
+        let model = file.model(Input::Generated)?;
+        let rows = Rows::new(&model, None).map_err(|error| file.failure(error))?;
+        let tally = count(&rows, arguments.rows.unwrap_or(rows.count()));
+        return print(&rows, &Report::new(&rows, &tally).with_findings(findings, &rows), None, output);
+    };
+    let options = if arguments.keys.is_some() {
+        Options { want: Want::Keys, ..Options::default() }
+    } else {
+        Options::for_design(&file.draft)
+    };
+    let sampled = Sampled::read(&file, path, arguments.corrections.applied_to(options))?;
+    let rows = sampled.rows()?;
+    let report = Report::new(&rows, &sampled.tally(&rows)).with_findings(findings, &rows);
+    print(&rows, &report, Some((path, &sampled.reading)), output)
+}
+
+/// Puts a file's splits into the design, and returns what is wrong with them.
+fn take_splits(file: &mut DesignFile, path: &Path, table: Option<&str>) -> Result<Vec<Finding>, Failure> {
+    let imported = source::read(path, Options { want: Want::Splits, ..Options::default() })?;
+    let listing = imported.listing.ok_or(Error::from(WrongFile::NotAListing(imported.reading.formats[0])));
+    let read =
+        listing.and_then(|listing| listing.table(table)).and_then(|table| Ok((table.split_edits()?, table.findings)));
+    let (edits, findings) = read.map_err(|error| Failure::from(error).in_file(&files::name(path)))?;
+    file.draft.apply(&edits);
+    Ok(findings)
+}
+
+fn print(rows: &Rows, report: &Report, sample: Option<(&Path, &Reading)>, output: &Output) -> Outcome {
+    let as_json = || {
+        let mut value = json::report(rows.model, report, output.lang);
+        if let Some((_, reading)) = sample {
+            value["sample"] = json::reading(reading, output.lang);
+        }
+        value
+    };
+    let reading = sample.map(|(path, reading)| text::import::reading(&files::name(path), reading, output.lang) + "\n");
+    output.print(as_json, || reading.unwrap_or_default() + &text::report(rows.model, report, output.lang))?;
     Ok(ExitCode::from(u8::from(report.has_errors())))
 }
 

@@ -2,6 +2,7 @@
 
 mod balance;
 mod future;
+pub mod import;
 mod layout;
 
 use rowkey_core::Lang;

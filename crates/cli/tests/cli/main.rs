@@ -3,6 +3,7 @@
 mod basics;
 mod export;
 mod future;
+mod import;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

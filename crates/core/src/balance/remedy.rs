@@ -83,6 +83,7 @@ pub(super) fn for_skew(evidence: &Evidence) -> Vec<Fix> {
     let count = evidence.rows.model.regions.count();
     let fitted = Fix { label: say::use_fitted(), edits: splits_by(Method::Fitted, Some(count)) };
     let fitted = Some(fitted)
+        .filter(|_| evidence.rows.sample.is_none_or(|sample| sample.leading_time().is_none()))
         .filter(|_| !evidence.key.is_some_and(rising) && evidence.rows.model.design.splits.method != Method::Fitted);
     fitted.into_iter().chain(hash_prefix(evidence.rows)).collect()
 }

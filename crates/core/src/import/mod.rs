@@ -13,6 +13,7 @@ mod gzip;
 mod importer;
 mod lines;
 mod listing;
+mod reading;
 mod rows;
 pub mod ruby;
 
@@ -26,11 +27,11 @@ pub use encoding::{Decoder, Decoders, Encoding, decode};
 pub use importer::{Importer, LONGEST_LISTING};
 pub use lines::LONGEST_LINE;
 pub use listing::{Listing, Region, Server, Table};
+pub use reading::Reading;
 
 use crate::draft::{Draft, Setting};
 use crate::error::Error;
-use crate::sample::{Problems, Sample};
-use crate::words::Message;
+use crate::sample::Sample;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
@@ -126,24 +127,6 @@ impl Options {
         }
         Options { fields, ..Options::default() }
     }
-}
-
-/// How a file was understood.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Reading {
-    /// At least one. A terminal session may hold several.
-    pub formats: Vec<Format>,
-    pub gzip: bool,
-    pub encoding: Encoding,
-    pub delimiter: Option<u8>,
-    /// The line of the header.
-    pub header: Option<u64>,
-    pub columns: Vec<String>,
-    pub key_column: Option<String>,
-    /// Titles, prompts, log lines and the like.
-    pub ignored: Problems,
-    /// Choices that the reader made and the user may not expect.
-    pub notes: Vec<Message>,
 }
 
 /// What a file held: at least one of a sample, a listing and a design.

@@ -4,8 +4,10 @@
 mod common;
 mod export;
 mod future;
+mod import;
 mod report;
 
 pub use common::{error, finding, findings, setting};
 pub use export::export;
+pub use import::{fit, reading, sample, table};
 pub use report::{key, report, sizing, splits};

@@ -36,7 +36,7 @@ impl Report {
         let (balance, mut findings) =
             Balance::analyse(rows, tally).map_or((None, Vec::new()), |(balance, found)| (Some(balance), found));
         findings.extend(sample_findings::findings(rows, tally));
-findings.extend(model.key.iter().flat_map(|key| key.warnings.clone()));
+        findings.extend(model.key.iter().flat_map(|key| key.warnings.clone()));
         findings.extend(sizing::findings(&model.design, &model.sizing, model.regions.count()));
         let (sizing, verdict) = (model.sizing.clone(), Verdict::default());
         Report { sizing, balance, writes: None, growth: None, storage: None, findings, verdict }.concluded(rows)
@@ -63,6 +63,12 @@ findings.extend(model.key.iter().flat_map(|key| key.warnings.clone()));
     /// The whole report at the default row count, counted on this thread.
     pub fn count(rows: &Rows) -> Report {
         Report::new(rows, &Tally::of(rows, 0..rows.count()))
+    }
+
+    /// Adds what was found outside the design, such as in a splits file.
+    pub fn with_findings(mut self, mut findings: Vec<Finding>, rows: &Rows) -> Report {
+        findings.append(&mut self.findings);
+        Report { findings, ..self }.concluded(rows)
     }
 
     pub fn has_errors(&self) -> bool {

@@ -22,10 +22,10 @@ pub(super) fn findings(rows: &Rows, tally: &Tally) -> Vec<Finding> {
     let Some(sample) = rows.sample else { return findings };
     let audit = tally.audit.as_ref().unwrap_or(&rows.audit);
     let audited = if tally.audit.is_some() { sample.total } else { sample.len() as u64 };
-    findings.extend(sample.skipped.finding(sample.total + sample.skipped.count));
+    findings.extend(sample.findings());
     findings.extend(audit.unreadable.finding(audited));
     findings.extend(audit.broken.iter().map(|(field, problems)| broken_declaration(rows.model, field, problems)));
-    findings.extend(sample.bias());
+
     findings.extend(short_window(rows, sample));
     if rows.whole_keys().is_some() && rows.model.design.key.is_some() {
         findings.push(Finding::new("key_not_applied", Severity::Note, Basis::Assumed, say::key_not_applied()));
@@ -34,13 +34,15 @@ pub(super) fn findings(rows: &Rows, tally: &Tally) -> Vec<Finding> {
 }
 
 fn broken_declaration(model: &Model, field: &str, problems: &Problems) -> Finding {
-    let examples: Arg = problems.first.iter().take(LINES_NAMED).map(|(line, cell)| say::on_line(cell.clone(), *line)).collect();
+    let examples: Arg =
+        problems.first.iter().take(LINES_NAMED).map(|(line, cell)| say::on_line(cell.clone(), *line)).collect();
     let message = say::broken_declaration(problems.count, field, examples);
     let path = |setting: &str| format!("fields.{field}.{setting}");
     let mut edits = ["pattern", "min", "max", "values", "weights"].map(|setting| Edit::remove(&path(setting))).to_vec();
     let is_number = model.design.fields.iter().any(|declared| declared.name == field && declared.ty().is_number());
     edits.push(Edit::set(&path("type"), if is_number { "integer" } else { "text" }));
-    Finding::new("broken_declaration", Severity::Warning, Basis::Measured, message).fix(say::drop_declaration(field), edits)
+    Finding::new("broken_declaration", Severity::Warning, Basis::Measured, message)
+        .fix(say::drop_declaration(field), edits)
 }
 
 /// Under a key that leads with a time, a sample shows only where its own stretch of time went.
@@ -53,23 +55,31 @@ fn short_window(rows: &Rows, sample: &Sample) -> Option<Finding> {
     let mut by_time: Vec<(u64, u64)> = times.iter().map(|&time| time as u64).zip(0..).collect();
     by_time.sort_unstable();
     // A hash, a remainder or a reversal of the time does not move one way with it.
-    let value = |&(_, row): &(u64, u64)| part.eval(&drawn.batch.row(row as usize), row).ok().map(|value| value.joined());
+    let value =
+        |&(_, row): &(u64, u64)| part.eval(&drawn.batch.row(row as usize), row).ok().map(|value| value.joined());
     let values: Vec<Vec<u8>> = by_time.iter().step_by(by_time.len().div_ceil(256).max(1)).filter_map(value).collect();
     if !values.is_sorted() && !values.iter().rev().is_sorted() {
         return None;
     }
     let (first, last) = (*times.iter().min()?, *times.iter().max()?);
     let severity = if model.design.splits.method == Method::Fitted { Severity::Warning } else { Severity::Note };
-    let message = say::short_window(part.span.of(&key.source), last.saturating_sub(first), time::to_iso(first, &Zone::default()));
+    let message =
+        say::short_window(part.span.of(&key.source), last.saturating_sub(first), time::to_iso(first, &Zone::default()));
     Some(Finding::new("biased_sample", severity, Basis::Measured, message).at(part.span))
 }
 
 /// A design takes `\x0a` for a byte, but the statement that it was copied from did not.
 fn lower_case_escape(model: &Model) -> Option<Finding> {
     let keys = model.design.draft.text("splits.keys");
-    let is_misread = |key: &&str| key.is_ascii() && bytes::parse(key) != bytes::parse_as_hbase(key) && bytes::parse(key).len() < key.len();
+    let is_misread = |key: &&str| {
+        key.is_ascii() && bytes::parse(key) != bytes::parse_as_hbase(key) && bytes::parse(key).len() < key.len()
+    };
     let typed = keys.lines().find(is_misread).filter(|_| model.design.splits.method == Method::Manual)?;
-    let message = say::lower_case_escape(typed, bytes::to_text(&bytes::parse_as_hbase(typed)), bytes::to_text(&bytes::parse(typed)));
+    let message = say::lower_case_escape(
+        typed,
+        bytes::to_text(&bytes::parse_as_hbase(typed)),
+        bytes::to_text(&bytes::parse(typed)),
+    );
     let rewritten = Setting::List(model.regions.splits().iter().map(|key| bytes::to_text(key).into()).collect());
     let finding = Finding::new("misread_splits", Severity::Warning, Basis::Proved, message);
     Some(finding.fix(say::use_upper_case(), vec![Edit::set("splits.keys", rewritten)]))

@@ -15,16 +15,20 @@ const CODE_LENGTH: usize = 7;
 /// The field type that suits a column: `time`, `integer`, `uuid` or `text`. One odd cell in ten is let pass.
 pub fn infer_type(name: &str, cells: &Packed) -> &'static str {
     let chosen = cells.iter().step_by(cells.len().div_ceil(CELLS_LOOKED_AT).max(1));
-    let cells: Vec<&str> = chosen.filter_map(|cell| str::from_utf8(cell).ok()).filter(|cell| !cell.is_empty()).collect();
+    let cells: Vec<&str> =
+        chosen.filter_map(|cell| str::from_utf8(cell).ok()).filter(|cell| !cell.is_empty()).collect();
     let Some(first) = cells.first() else { return "text" };
     let is_most = |count: usize| count * 10 >= cells.len() * 9;
     let mostly = |test: &dyn Fn(&str) -> bool| is_most(cells.iter().filter(|cell| test(cell)).count());
     let times: Vec<i64> = cells.iter().filter_map(|cell| time::parse(cell, &Zone::default()).ok()).collect();
     let are_numbers = mostly(&|cell| cell.parse::<f64>().is_ok());
-    let is_window = times.iter().min().zip(times.iter().max()).is_some_and(|(first, last)| is_likely_window(*first, *last));
+    let is_window =
+        times.iter().min().zip(times.iter().max()).is_some_and(|(first, last)| is_likely_window(*first, *last));
     if is_most(times.len()) && (!are_numbers || sounds_like_time(name) || (is_window && first.len() >= 13)) {
         "time"
-    } else if mostly(&|cell| is_uuid(cell.as_bytes()) && cell.as_bytes()[14] == b'4' && !cell.contains(char::is_uppercase)) {
+    } else if mostly(&|cell| {
+        is_uuid(cell.as_bytes()) && cell.as_bytes()[14] == b'4' && !cell.contains(char::is_uppercase)
+    }) {
         "uuid"
     } else {
         let has_zeros = cells.iter().any(|cell| cell.len() > 1 && cell.starts_with(['0', '+']));
@@ -51,7 +55,9 @@ impl Sample {
             chosen = known.filter(|_| name == column).map_or(chosen, |field| &field.0);
             // A declared column with a bad cell costs the row, so only times are declared unasked.
             let inferred = || Some(infer_type(name, cells)).filter(|&ty| ty == "time" || name == column);
-            fields.extend(known.cloned().or_else(|| Some((name.clone(), Setting::table(vec![("type", inferred()?.into())])))));
+            fields.extend(
+                known.cloned().or_else(|| Some((name.clone(), Setting::table(vec![("type", inferred()?.into())])))),
+            );
         }
         let loses_fields = declared.iter().any(|field| !fields.contains(field));
         let mut edits = vec![Edit::set("key", key::quote_name(chosen)), Edit::set("fields", Setting::Table(fields))];

@@ -1,7 +1,7 @@
 //! What is kept of the user's own rows: a bounded set of them, and what is known of the rest.
 
-mod bias;
 mod cells;
+mod findings;
 mod infer;
 mod keeper;
 mod names;
@@ -11,11 +11,11 @@ mod structure;
 use serde::{Deserialize, Serialize};
 
 pub use cells::{Audit, CellReader, check_cell};
+pub use infer::infer_type;
 pub use keeper::{KEPT_BYTES, KEPT_ROWS, Keeper};
 pub use names::{identifier, same_name};
 pub use problems::Problems;
 pub use structure::{Piece, PieceKind, structure};
-pub use infer::infer_type;
 
 use crate::bytes::Packed;
 use crate::error::Error;

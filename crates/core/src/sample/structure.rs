@@ -25,7 +25,11 @@ pub enum PieceKind {
     Binary,
     Uuid,
     /// The earliest and the latest time seen. It is reversed if it is `Long.MAX_VALUE − t`.
-    Time { first: i64, last: i64, reversed: bool },
+    Time {
+        first: i64,
+        last: i64,
+        reversed: bool,
+    },
 }
 
 /// A run of bytes at the same place in every key.
@@ -50,7 +54,11 @@ impl Piece {
             PieceKind::Time { reversed: false, .. } => say::time(),
             PieceKind::Time { reversed: true, .. } => say::reversed_time(),
         };
-        if self.length == 1 { say::byte_is(self.offset, what) } else { say::bytes_are(self.offset, self.offset + self.length - 1, what) }
+        if self.length == 1 {
+            say::byte_is(self.offset, what)
+        } else {
+            say::bytes_are(self.offset, self.offset + self.length - 1, what)
+        }
     }
 }
 
@@ -62,13 +70,18 @@ pub fn structure(keys: &Packed) -> Vec<Piece> {
     let mut offset = 0;
     while offset < shortest.min(BYTES_LOOKED_AT) {
         let seen: ByteSet = keys.iter().map(|key| key[offset]).collect();
-        let (length, kind) = uuid_at(&keys, offset).or_else(|| time_at(&keys, offset)).unwrap_or_else(|| (1, class_of(seen)));
+        let (length, kind) =
+            uuid_at(&keys, offset).or_else(|| time_at(&keys, offset)).unwrap_or_else(|| (1, class_of(seen)));
         match (pieces.last_mut().filter(|_| length == 1), &kind) {
             (Some(Piece { kind: PieceKind::Constant(bytes), length, .. }), PieceKind::Constant(more)) => {
                 bytes.extend(more);
                 *length += 1;
             }
-            (Some(last), _) if last.kind == kind || (seen.len() == 1 && last.kind == class_of(seen.union(ByteSet::of(b"01")))) => last.length += 1,
+            (Some(last), _)
+                if last.kind == kind || (seen.len() == 1 && last.kind == class_of(seen.union(ByteSet::of(b"01")))) =>
+            {
+                last.length += 1
+            }
             _ => pieces.push(Piece { offset, length, kind }),
         }
         offset += length;
@@ -89,7 +102,9 @@ fn class_of(seen: ByteSet) -> PieceKind {
 }
 
 pub(super) fn is_uuid(text: &[u8]) -> bool {
-    let fits = |(at, byte): (usize, &u8)| if matches!(at, 8 | 13 | 18 | 23) { *byte == b'-' } else { byte.is_ascii_hexdigit() };
+    let fits = |(at, byte): (usize, &u8)| {
+        if matches!(at, 8 | 13 | 18 | 23) { *byte == b'-' } else { byte.is_ascii_hexdigit() }
+    };
     text.len() == 36 && text.iter().enumerate().all(fits)
 }
 
@@ -125,10 +140,12 @@ fn time_at(keys: &[&[u8]], offset: usize) -> Option<(usize, PieceKind)> {
         let (mut first, mut last) = (i64::MAX, i64::MIN);
         for key in keys {
             let number = read_time(key, offset, length, spelling)?;
-            let millis = Some(if reversed { i64::MAX.checked_sub(number)? } else { number }).filter(|millis| LIKELY_TIMES.contains(millis))?;
+            let millis = Some(if reversed { i64::MAX.checked_sub(number)? } else { number })
+                .filter(|millis| LIKELY_TIMES.contains(millis))?;
             (first, last) = (first.min(millis), last.max(millis));
         }
-        (matches!(spelling, Spelling::Date) || is_likely_window(first, last)).then_some((length, PieceKind::Time { first, last, reversed }))
+        (matches!(spelling, Spelling::Date) || is_likely_window(first, last))
+            .then_some((length, PieceKind::Time { first, last, reversed }))
     })
 }
 
@@ -142,7 +159,11 @@ fn read_time(key: &[u8], offset: usize, length: usize, spelling: Spelling) -> Op
     let is_digit_at = |at: usize| key.get(at).is_some_and(u8::is_ascii_digit);
     match spelling {
         Spelling::Long => Some(i64::from_be_bytes(bytes.try_into().ok()?)),
-        Spelling::Digits(_) if is_digit_at(offset + length) || is_digit_at(offset.wrapping_sub(1)) || !is_digit_at(offset) => None,
+        Spelling::Digits(_)
+            if is_digit_at(offset + length) || is_digit_at(offset.wrapping_sub(1)) || !is_digit_at(offset) =>
+        {
+            None
+        }
         Spelling::Digits(unit) => str::from_utf8(bytes).ok()?.parse::<i64>().ok()?.checked_mul(unit),
         Spelling::Date => {
             let text = str::from_utf8(bytes).ok().filter(|text| text.starts_with("20"))?;

@@ -35,7 +35,7 @@ pub fn range(count: usize, first: &[u8], last: &[u8]) -> Result<Regions, Error> 
     Regions::new(&split_bytes(first, last, false, count - 2)?)
 }
 
-pub(super) fn check_count(count: usize, least: usize) -> Result<(), Error> {
+pub fn check_count(count: usize, least: usize) -> Result<(), Error> {
     let problem = match count {
         0 => say::no_regions(),
         _ if count < least => say::too_few_regions(least),

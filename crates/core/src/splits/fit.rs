@@ -6,11 +6,11 @@ use super::Regions;
 use super::algorithms::check_count;
 use super::fit_cuts::Tallies;
 use crate::bytes::{self, Packed};
+use crate::draft::{Edit, Setting};
 use crate::error::Error;
 use crate::finding::{Basis, Finding, Severity};
 use crate::random;
 use crate::words::{Message, fit as say};
-use crate::draft::{Edit, Setting};
 
 /// With fewer rows than this for each region, chance alone makes some region a third too full.
 const ENOUGH_ROWS: usize = 100;

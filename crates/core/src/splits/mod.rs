@@ -8,7 +8,7 @@ mod regions;
 
 use serde::{Deserialize, Serialize};
 
-pub use algorithms::{decimal, hex, range, uniform};
+pub use algorithms::{check_count, decimal, hex, range, uniform};
 pub use fit::{Fit, fit};
 pub use regions::{MAX_REGIONS, Regions};
 

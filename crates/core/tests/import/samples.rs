@@ -216,3 +216,51 @@ fn a_sorted_file_gives_a_fair_choice_of_rows() {
     let mut kept = keys(&sample).into_iter().zip(&sample.lines);
     assert!(kept.all(|(key, line)| key == "0hot" || key == (line - 1).to_string()));
 }
+
+#[test]
+fn the_structure_of_raw_keys_is_inferred() {
+    let pieces = |key: &dyn Fn(u64) -> Vec<u8>| {
+        let keys: bytes::Packed = (0..500).map(|row| key(rowkey_core::random::mix(row + 1))).collect();
+        rowkey_core::sample::structure(&keys)
+            .iter()
+            .map(|piece| piece.describe().to_string())
+            .collect::<Vec<_>>()
+            .join("; ")
+    };
+    let hashed = |bits: u64| {
+        format!("{:04x}_{:09}_201708011426{:02}{:03}", bits >> 48, bits % 999_999_937, bits % 60, bits % 997)
+            .into_bytes()
+    };
+    assert_eq!(
+        pieces(&hashed),
+        "Bytes 0–3: lower-case hex; Byte 4: always `_`; Bytes 5–13: digits; Byte 14: always `_`; Bytes 15–31: a timestamp"
+    );
+    let uuid = |bits: u64| format!("user:{:08X}-0000-4000-8000-000000000000", bits >> 32).into_bytes();
+    assert_eq!(pieces(&uuid), "Bytes 0–4: always `user:`; Bytes 5–40: a UUID");
+    let binary =
+        |bits: u64| [&[bits as u8][..], &(i64::MAX - 1_735_689_600_000 - (bits >> 40) as i64).to_be_bytes()].concat();
+    assert_eq!(pieces(&binary), "Byte 0: binary; Bytes 1–8: a reversed timestamp");
+    assert_eq!(
+        pieces(&|bits| format!("{}", 13_000_000_000 + bits % 5_999_999_999).into_bytes()),
+        "Byte 0: always `1`; Bytes 1–10: digits"
+    );
+}
+
+#[test]
+fn choosing_a_column_starts_a_design() {
+    let csv = "Phone,zip,n,ts,seen,id\n13900000000,01234,7,1735689600,2025/1/2 10:00,3f2504e0-4f89-41d3-9a0c-0305e82c3301\n\
+        15100000001,98765,1200,1735689700,2025/1/3 11:30,3f2504e0-4f89-41d3-9a0c-0305e82c3302\n";
+    let sample = read(csv).sample.unwrap();
+    let types: Vec<&str> =
+        sample.columns().iter().map(|(name, cells)| rowkey_core::sample::infer_type(name, cells)).collect();
+    assert_eq!(types, ["text", "text", "integer", "time", "time", "uuid"]);
+    let old = Design::from_toml(
+        "version = 1\nkey = 'other'\n[fields]\nother = { type = 'uuid' }\n[[queries]]\nwhere = 'other = ?'",
+    )
+    .unwrap()
+    .draft;
+    let design = Design::read(&old.with(&sample.start_from("n", &old))).unwrap();
+    let model = rowkey_core::model::Model::with_sample(design, Some(&sample)).unwrap();
+    let rows = rowkey_core::rows::Rows::new(&model, Some(&sample)).unwrap();
+    assert_eq!(rows.spread(2).keys.sorted(), [&b"1200"[..], b"7"]);
+}

@@ -57,7 +57,6 @@ fn read(paste: &mut Paste) -> Result<(), Error> {
 
 /// How many lines the row that starts them takes, when a row is `width` long.
 fn pieces_of_row(lines: &[&str], width: usize) -> usize {
-    
     let longest = lines.iter().take(8).map(|line| line.len()).max().unwrap_or_default();
     // A row whose runs of spaces were collapsed is short too, but the line after it starts another.
     let is_whole = longest + 2 > width || lines.get(1).is_none_or(|next| marks(next) || next.ends_with(" rows"));

@@ -125,12 +125,16 @@ impl Table {
         )
     }
 
+    /// The edits that give a design this table's splits, by their method if a statement named one.
+    pub fn split_edits(&self) -> Result<Vec<Edit>, Error> {
+        let method: Vec<Edit> = self.settings.iter().filter(|edit| edit.path.starts_with("splits")).cloned().collect();
+        if method.is_empty() { Ok(manual_splits(&self.splits()?)) } else { Ok(method) }
+    }
+
     /// The edits that make a design describe this table.
     pub fn edits(&self) -> Vec<Edit> {
         let mut edits = self.settings.clone();
-        if edits.iter().all(|edit| edit.path != "splits") {
-            edits.extend(self.splits().map(|splits| manual_splits(&splits)).unwrap_or_default());
-        }
+        edits.extend(self.split_edits().unwrap_or_default());
         edits.extend((!self.name.is_empty()).then(|| Edit::set("table.name", self.name.as_str())));
         // Store files are measured after compression, so they stand for the data only at a ratio of 1.
         let stored = self.regions.iter().try_fold(0u64, |sum, region| sum.checked_add(region.size?));

@@ -1,4 +1,4 @@
-//! Signs that a sample does not stand for the table, as far as they show without a design.
+//! What is wrong with a sample, and signs that it does not stand for the table, as far as they show without a design.
 
 use super::{Coverage, PieceKind, Sample, SampleRows, structure};
 use crate::finding::{Basis, Finding, Severity};
@@ -6,17 +6,21 @@ use crate::time::{self, Zone};
 use crate::words::sample as say;
 
 impl Sample {
-    pub fn bias(&self) -> Vec<Finding> {
+    pub fn findings(&self) -> Vec<Finding> {
         let scan = match self.coverage {
             Coverage::Fair => None,
             Coverage::UnknownScan => Some((Severity::Note, say::unknown_scan())),
             Coverage::PartialScan => Some((Severity::Warning, say::partial_scan())),
         };
         let scan = scan.map(|(severity, message)| Finding::new("biased_sample", severity, Basis::Measured, message));
-        scan.into_iter().chain(self.leading_time()).collect()
+        [self.skipped.finding(self.total + self.skipped.count), scan, self.leading_time()]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
-    fn leading_time(&self) -> Option<Finding> {
+    /// For whole keys that start with a timestamp.
+    pub(crate) fn leading_time(&self) -> Option<Finding> {
         let SampleRows::Keys(keys) = &self.rows else { return None };
         let piece = structure(keys).into_iter().find(|piece| !matches!(piece.kind, PieceKind::Constant(_)))?;
         // The first keys of a salted table all have the same salt.

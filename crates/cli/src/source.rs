@@ -1,0 +1,133 @@
+//! Streams a user's file through the importer, with a progress bar on a terminal.
+
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rowkey_core::Error;
+use rowkey_core::calculator::WrongFile;
+use rowkey_core::import::{Decoder, Encoding, Format, Imported, Importer, Notation, Options, Sink};
+use rowkey_core::sample::Sample;
+
+use crate::failure::Failure;
+use crate::files;
+
+const BLOCK: usize = 1 << 18;
+
+/// Corrections to how a sample is read.
+#[derive(Args, Default)]
+#[command(next_help_heading = "Reading a file (all guessed unless given)")]
+pub struct Corrections {
+    #[arg(long, value_parser = one_of(Format::ALL.to_vec()))]
+    format: Option<Format>,
+    #[arg(long, ignore_case = true, value_parser = one_of(Encoding::ALL.map(|encoding| (encoding, encoding.label())).to_vec()))]
+    encoding: Option<Encoding>,
+    /// One character, or `tab`
+    #[arg(long, value_name = "CHARACTER", value_parser = delimiter)]
+    delimiter: Option<u8>,
+    /// Whether the first row names the columns
+    #[arg(long, value_parser = one_of(vec![(true, "yes"), (false, "no")]))]
+    header: Option<bool>,
+    /// Names for the columns, from the left
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    names: Vec<String>,
+    /// The column that holds whole keys
+    #[arg(long, value_name = "NAME")]
+    key_column: Option<String>,
+    /// How whole keys are written. Hex is never guessed [default: escaped]
+    #[arg(long, value_parser = one_of(vec![(Notation::Escaped, "escaped"), (Notation::Hex, "hex"), (Notation::Plain, "plain")]))]
+    notation: Option<Notation>,
+}
+
+fn one_of<T: Copy + Send + Sync + 'static>(choices: Vec<(T, &'static str)>) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|choice| choice.1)).try_map(move |typed| {
+        choices
+            .iter()
+            .find(|choice| choice.1.eq_ignore_ascii_case(&typed))
+            .map(|choice| choice.0)
+            .ok_or("no such value")
+    })
+}
+
+fn delimiter(text: &str) -> Result<u8, &'static str> {
+    match rowkey_core::bytes::parse(text).as_slice() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        &[byte] if byte.is_ascii() && !b"\"\r\n".contains(&byte) => Ok(byte),
+        _ => Err("give one ASCII character, `tab`, or an escape such as \\x01"),
+    }
+}
+
+impl Corrections {
+    pub fn applied_to(&self, options: Options) -> Options {
+        Options {
+            format: self.format,
+            encoding: self.encoding,
+            delimiter: self.delimiter,
+            header: self.header,
+            names: self.names.clone(),
+            key_column: self.key_column.clone(),
+            notation: self.notation.unwrap_or_default(),
+            ..options
+        }
+    }
+}
+
+struct Tables(encoding_rs::Decoder);
+
+impl Decoder for Tables {
+    fn decode(&mut self, bytes: &[u8], last: bool, text: &mut String) {
+        text.reserve(self.0.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+        // With that much room it takes all the input, and it marks bad bytes in the text itself.
+        let _ = self.0.decode_to_string(bytes, text, last);
+    }
+}
+
+pub fn decoders(encoding: Encoding) -> Option<Box<dyn Decoder>> {
+    let encoding = encoding_rs::Encoding::for_label(encoding.label().as_bytes())?;
+    Some(Box::new(Tables(encoding.new_decoder_without_bom_handling())))
+}
+
+pub fn read(path: &Path, options: Options) -> Result<Imported, Failure> {
+    stream(path, options, &mut |_| Ok(()))
+}
+
+/// Reads a file while `sink` sees every row of it.
+pub fn stream(path: &Path, options: Options, sink: Sink) -> Result<Imported, Failure> {
+    let name = files::name(path);
+    let mut file = progress_bar(path).wrap_read(files::open(path)?);
+    let (mut importer, mut block) = (Importer::new(options, decoders), vec![0; BLOCK]);
+    let imported = loop {
+        match file.read(&mut block) {
+            Ok(0) => break importer.finish(sink),
+            Ok(length) => {
+                if let Err(error) = importer.push(&block[..length], sink) {
+                    break Err(error);
+                }
+            }
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => return Err(Failure::io(&name, &error)),
+        }
+    };
+    imported.map_err(|error| Failure::from(error).in_file(&name))
+}
+
+/// The sample of a file that must hold one.
+pub fn sample_of(path: &Path, imported: Imported) -> Result<Sample, Failure> {
+    let wrong =
+        || Failure::from(Error::from(WrongFile::NotASample(imported.reading.formats[0]))).in_file(&files::name(path));
+    imported.sample.ok_or_else(wrong)
+}
+
+/// It draws on standard error, and only if that is a terminal.
+fn progress_bar(path: &Path) -> ProgressBar {
+    let (bar, template) = match path.metadata().ok().filter(|file| file.is_file()) {
+        Some(file) => {
+            (ProgressBar::new(file.len()), "{wide_bar} {bytes} of {total_bytes}, {eta} left (Ctrl-C cancels)")
+        }
+        None => (ProgressBar::no_length(), "{bytes} read (Ctrl-C cancels)"),
+    };
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    bar.with_style(style).with_finish(ProgressFinish::AndClear)
+}
