@@ -68,17 +68,11 @@ impl Model {
 
     fn fitted(mut self, sample: Option<&Sample>) -> Result<Model, Error> {
         if self.design.splits.awaits_rows() {
-            let fit = Rows::new(&self, sample)?
-                .fit(self.wanted_regions())
-                .map_err(|error| error.in_setting("splits.method"))?;
+            let count = self.design.splits.regions.unwrap_or(self.sizing.regions.min(MAX_REGIONS as u64) as usize);
+            let fit = Rows::new(&self, sample)?.fit(count).map_err(|error| error.in_setting("splits.method"))?;
             (self.regions, self.fit) = (fit.regions.clone(), Some(fit));
         }
         Ok(self)
-    }
-
-    /// The count that the design asks for, or else the recommended one.
-    pub fn wanted_regions(&self) -> usize {
-        self.design.splits.regions.unwrap_or(self.sizing.regions.min(MAX_REGIONS as u64) as usize)
     }
 
     fn compile(design: Design, input: &Input) -> Result<Model, Error> {

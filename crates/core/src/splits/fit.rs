@@ -38,11 +38,12 @@ impl Fit {
         say::outlook(self.regions.count(), self.rows, self.expected_ratio, self.held_out_ratio)
     }
 
-    /// The edits that save the splits in a design, which then stands without its sample.
-    pub fn edits(&self) -> Vec<Edit> {
-        let keys = Setting::List(self.regions.splits().iter().map(|key| bytes::to_text(key).into()).collect());
-        let count = Edit::set("splits.regions", self.regions.count());
-        vec![Edit::remove("splits"), Edit::set("splits.method", "fitted"), count, Edit::set("splits.keys", keys)]
+    /// The edit that saves the splits in a design, which then stands without its sample.
+    pub fn saved(&self) -> Edit {
+        Edit::set(
+            "splits.keys",
+            Setting::List(self.regions.splits().iter().map(|key| bytes::to_text(key).into()).collect()),
+        )
     }
 }
 

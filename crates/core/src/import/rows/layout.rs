@@ -83,16 +83,19 @@ pub(super) fn find(head: &[&str], options: &Options) -> Option<Layout> {
 }
 
 fn rows<'a>(head: &[&'a str], delimiter: u8, skip: usize) -> Vec<Row<'a>> {
-    let mut found = Vec::new();
-    let mut rows = Vec::new();
-    for (&text, line) in head.iter().zip(1..).skip(skip) {
+    let (mut found, mut rows, mut at) = (Vec::new(), Vec::new(), skip);
+    while at < head.len() && rows.len() < LINES_LOOKED_AT {
+        let text = head[at];
+        at += 1;
         let remark =
             rows.is_empty() && is_chatter(text) && (delimiter == b' ' || !text.contains(char::from(delimiter)));
-        if !cells::is_blank(text, delimiter) && !remark && cells::split(text, delimiter, &mut found) {
-            rows.push(Row { line, cells: found.iter().map(|cell| cell.raw(text)).collect() });
-        }
-        if rows.len() == LINES_LOOKED_AT {
-            break;
+        if cells::is_blank(text, delimiter) || remark {
+        } else if cells::split(text, delimiter, &mut found) {
+            rows.push(Row { line: at as u64, cells: found.iter().map(|cell| cell.raw(text)).collect() });
+        } else {
+            // The lines of a record that runs over several say nothing of the width.
+            let closes = |line: &&str| !line.matches('"').count().is_multiple_of(2);
+            at += head[at..].iter().take(LINES_LOOKED_AT).position(closes).map_or(0, |more| more + 1);
         }
     }
     rows
