@@ -1,6 +1,6 @@
 //! Streams a user's file through the importer, with a progress bar on a terminal.
 
-use std::io::{ErrorKind, Read};
+use std::io::Read;
 use std::path::Path;
 
 use clap::Args;
@@ -8,13 +8,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rowkey_core::Error;
 use rowkey_core::calculator::WrongFile;
-use rowkey_core::import::{Decoder, Encoding, Format, Imported, Importer, Notation, Options, Sink};
+use rowkey_core::import::{Decoder, Encoding, Format, Imported, Importer, Notation, Options};
 use rowkey_core::sample::Sample;
 
 use crate::failure::Failure;
 use crate::files;
 
-const BLOCK: usize = 1 << 18;
+const BLOCK: u64 = 1 << 20;
 
 /// Corrections to how a sample is read.
 #[derive(Args, Default)]
@@ -90,34 +90,31 @@ pub fn decoders(encoding: Encoding) -> Option<Box<dyn Decoder>> {
 }
 
 pub fn read(path: &Path, options: Options) -> Result<Imported, Failure> {
-    stream(path, options, &mut |_| Ok(()))
+    let mut importer = Importer::new(options, decoders);
+    stream(path, &mut |block| importer.push(block, &mut |_| {}).map_err(|error| failure(path, error)))?;
+    importer.finish(&mut |_| {}).map_err(|error| failure(path, error))
 }
 
-/// Reads a file while `sink` sees every row of it.
-pub fn stream(path: &Path, options: Options, sink: Sink) -> Result<Imported, Failure> {
-    let name = files::name(path);
-    let mut file = progress_bar(path).wrap_read(files::open(path)?);
-    let (mut importer, mut block) = (Importer::new(options, decoders), vec![0; BLOCK]);
-    let imported = loop {
-        match file.read(&mut block) {
-            Ok(0) => break importer.finish(sink),
-            Ok(length) => {
-                if let Err(error) = importer.push(&block[..length], sink) {
-                    break Err(error);
-                }
-            }
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => return Err(Failure::io(&name, &error)),
+/// Hands a file to `take`, a block at a time.
+pub fn stream(path: &Path, take: &mut dyn FnMut(&[u8]) -> Result<(), Failure>) -> Result<(), Failure> {
+    let (mut file, mut block) = (progress_bar(path).wrap_read(files::open(path)?), Vec::new());
+    loop {
+        block.clear();
+        match file.by_ref().take(BLOCK).read_to_end(&mut block) {
+            Ok(0) => return Ok(()),
+            Ok(_) => take(&block)?,
+            Err(error) => return Err(Failure::io(&files::name(path), &error)),
         }
-    };
-    imported.map_err(|error| Failure::from(error).in_file(&name))
+    }
+}
+
+pub fn failure(path: &Path, error: impl Into<Error>) -> Failure {
+    Failure::from(error.into()).in_file(&files::name(path))
 }
 
 /// The sample of a file that must hold one.
 pub fn sample_of(path: &Path, imported: Imported) -> Result<Sample, Failure> {
-    let wrong =
-        || Failure::from(Error::from(WrongFile::NotASample(imported.reading.formats[0]))).in_file(&files::name(path));
-    imported.sample.ok_or_else(wrong)
+    imported.sample.ok_or_else(|| failure(path, WrongFile::NotASample(imported.reading.formats[0])))
 }
 
 /// It draws on standard error, and only if that is a terminal.

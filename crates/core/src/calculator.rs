@@ -81,7 +81,6 @@ pub fn io_error(error: &std::io::Error) -> Error {
 pub enum WrongFile {
     NotASample(Format),
     NotAListing(Format),
-    SecondSample,
     SecondStandardInput,
 }
 
@@ -90,7 +89,7 @@ impl From<WrongFile> for Error {
         Error::from(match wrong {
             WrongFile::NotASample(format) => say::not_a_sample(format.name()),
             WrongFile::NotAListing(format) => say::not_a_listing(format.name()),
-            WrongFile::SecondSample => say::second_sample(),
+
             WrongFile::SecondStandardInput => say::standard_input_twice(),
         })
     }

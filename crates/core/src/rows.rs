@@ -8,9 +8,6 @@ use crate::fields::{Batch, Generator};
 use crate::key::Builder;
 use crate::model::Model;
 use crate::random::{Shuffle, mix};
-use crate::sample::{Audit, Sample, SampleRows};
-
-use crate::random::mix;
 use crate::sample::{Audit, KEPT_ROWS, Sample, SampleRows};
 use crate::splits::{self, Fit};
 

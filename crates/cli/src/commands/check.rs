@@ -85,7 +85,7 @@ fn take_splits(file: &mut DesignFile, path: &Path, table: Option<&str>) -> Resul
     let listing = imported.listing.ok_or(Error::from(WrongFile::NotAListing(imported.reading.formats[0])));
     let read =
         listing.and_then(|listing| listing.table(table)).and_then(|table| Ok((table.split_edits()?, table.findings)));
-    let (edits, findings) = read.map_err(|error| Failure::from(error).in_file(&files::name(path)))?;
+    let (edits, findings) = read.map_err(|error| source::failure(path, error))?;
     file.draft.apply(&edits);
     Ok(findings)
 }

@@ -50,15 +50,23 @@ impl Counter {
     /// none if the design does not fit them, or if its splits are still to be fitted.
     pub fn finish(mut self) -> Result<(Imported, Option<Tally>), Error> {
         let mut tallier = None;
-        let imported = self.importer.finish(&mut |rows| self.cells.count(rows, &self.design, &self.model, &mut tallier))?;
+        let imported =
+            self.importer.finish(&mut |rows| self.cells.count(rows, &self.design, &self.model, &mut tallier))?;
         tallier.into_iter().for_each(|tallier| self.tally.merge(&tallier.finish()));
-        let is_needed = imported.sample.as_ref().is_some_and(|sample| !sample.is_whole()) && !self.tally.rows.is_empty();
+        let is_needed =
+            imported.sample.as_ref().is_some_and(|sample| !sample.is_whole()) && !self.tally.rows.is_empty();
         Ok((imported, is_needed.then_some(Tally { audit: Some(self.cells.audit), ..self.tally })))
     }
 }
 
 impl Cells {
-    fn count<'a>(&mut self, rows: &Sample, design: &Design, model: &'a OnceCell<Result<Model, Error>>, tallier: &mut Option<Tallier<'a>>) {
+    fn count<'a>(
+        &mut self,
+        rows: &Sample,
+        design: &Design,
+        model: &'a OnceCell<Result<Model, Error>>,
+        tallier: &mut Option<Tallier<'a>>,
+    ) {
         if design.splits.awaits_rows() {
             return;
         }

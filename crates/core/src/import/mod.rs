@@ -142,5 +142,5 @@ pub struct Imported {
 pub fn read(bytes: &[u8], options: Options, decoders: Decoders) -> Result<Imported, Error> {
     let mut importer = Importer::new(options, decoders);
     importer.push(bytes, &mut |_| {})?;
- importer.finish(&mut |_| {})
+    importer.finish(&mut |_| {})
 }

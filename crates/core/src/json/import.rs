@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::common::findings;
 use crate::bytes;
-use crate::draft::Draft;
-use crate::import::{Diagnosis, Reading, Region, ServerLoad, Table};
+
+use crate::import::{Collection, Diagnosis, Reading, Region, ServerLoad, Table};
 use crate::sample::{self, Problems, Sample, SampleRows};
 use crate::splits::Fit;
 use crate::words::Lang;
@@ -29,7 +29,28 @@ pub fn reading(reading: &Reading, lang: Lang) -> Value {
     })
 }
 
-pub fn sample(sample: &Sample, lang: Lang) -> Value {
+/// What `rowkey import` prints.
+pub fn imported(all: &Collection, lang: Lang) -> Value {
+    let mut value = json!({
+        "format": all.readings[0].formats[0].name(),
+        "files": all.readings.iter().map(|each| reading(each, lang)).collect::<Value>(),
+        "findings": findings(&all.findings(), lang),
+    });
+    let parts = [
+        all.design.as_ref().map(|draft| json!({ "design": draft.to_toml() })),
+        all.table.as_ref().map(|_| json!({ "tables": all.tables })),
+        all.table.as_ref().map(|(real, diagnosis)| table(real, diagnosis, lang)),
+        all.sample.as_ref().map(|kept| sample(kept, lang)),
+    ];
+    for part in parts {
+        if let (Value::Object(whole), Some(Value::Object(part))) = (&mut value, part) {
+            whole.extend(part);
+        }
+    }
+    value
+}
+
+fn sample(sample: &Sample, lang: Lang) -> Value {
     let mut value = json!({ "rows": sample.total, "bad_rows": problems(&sample.skipped, lang) });
     match &sample.rows {
         SampleRows::Keys(keys) => {
@@ -47,8 +68,7 @@ pub fn sample(sample: &Sample, lang: Lang) -> Value {
     value
 }
 
-/// A real table, without its findings.
-pub fn table(table: &Table, diagnosis: &Diagnosis, lang: Lang) -> Value {
+fn table(table: &Table, diagnosis: &Diagnosis, lang: Lang) -> Value {
     let named = |name: &str| Some(name.to_owned()).filter(|name| !name.is_empty());
     let region = |region: &Region| {
         json!({
@@ -70,7 +90,7 @@ pub fn table(table: &Table, diagnosis: &Diagnosis, lang: Lang) -> Value {
         "table": named(&table.name),
         "diagnosis": diagnosis.verdict.text(lang),
         "commands": diagnosis.commands.iter().map(|command| command.text.as_str()).collect::<Value>(),
-        "design": Draft::default().with(&table.edits()).to_toml(),
+
         "servers": diagnosis.servers.iter().map(server).collect::<Value>(),
         "regions": table.regions.iter().map(region).collect::<Value>(),
     })

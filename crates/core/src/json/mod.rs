@@ -9,5 +9,5 @@ mod report;
 
 pub use common::{error, finding, findings, setting};
 pub use export::export;
-pub use import::{fit, reading, sample, table};
+pub use import::{fit, imported, reading};
 pub use report::{key, report, sizing, splits};

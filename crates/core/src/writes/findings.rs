@@ -11,7 +11,7 @@ use crate::figure::Figure;
 use crate::finding::{Basis, Finding, Fix, Severity};
 use crate::key::transform::{self, Transform};
 use crate::key::{Expr, Key};
-use crate::model::{Input, Model};
+use crate::model::Model;
 use crate::rows::Rows;
 use crate::splits::Method;
 use crate::words::{Message, number, writes as say};
@@ -141,7 +141,7 @@ fn key_fixes(rows: &Rows, key: &Key) -> Vec<Fix> {
 fn spreads(rows: &Rows, fix: &Fix) -> bool {
     let trial = || {
         let design = Design::read(&rows.model.design.draft.with(&fix.edits)).ok()?;
-        let model = Model::new(design, Input::of(rows.sample)).ok()?;
+        let model = Model::with_sample(design, rows.sample).ok()?;
         let writes = Writes::glance(&Rows::new(&model, rows.sample).ok()?, TRIAL_MOMENTS)?;
         Some(!writes.is_hot() && writes.busy_regions * 4 > 3 * model.regions.count().min(writes.rows_per_moment / 2))
     };

@@ -8,9 +8,9 @@ mod key_list;
 mod layout;
 pub(super) mod scan;
 
+use super::importer::Sink;
 use super::lines::{LONGEST_LINE, LineCutter};
 use super::{Format, Notation, Options, Reading, Want};
-use super::importer::Sink;
 use crate::bytes::{self, MAX_KEY_LENGTH, Packed};
 use crate::error::Error;
 use crate::sample::{Coverage, Keeper, Problems, Sample, SampleRows, check_cell, same_name};
@@ -177,7 +177,9 @@ impl RowStream {
         if !chunk.is_empty() {
             chunk.total = chunk.len() as u64;
             self.keeper.add(chunk);
-            sink(chunk); chunk.clear(); }
+            sink(chunk);
+            chunk.clear();
+        }
     }
 
     pub fn finish(self) -> Result<(Sample, Reading), Error> {
