@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 use crate::header::header;
 use crate::panels::{self, BalancePanel, KeyPanel, SizePanel, SplitsPanel};
+use crate::sample::SamplePane;
 use crate::state::{Action, App, Pane, use_app};
 use crate::words::frame as say;
 use crate::{kit, tabs};
@@ -42,7 +43,7 @@ fn rows(app: &App) -> Html {
                 }
             </div>
             <div hidden={app.pane != Pane::Fields}>{ panels::fields(app) }</div>
-            <div hidden={app.pane != Pane::Sample}></div>
+            <div hidden={app.pane != Pane::Sample}><SamplePane /></div>
         </section>
     }
 }

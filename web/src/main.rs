@@ -7,6 +7,7 @@ mod header;
 mod kit;
 mod panels;
 mod root;
+mod sample;
 mod share;
 mod shared;
 mod state;

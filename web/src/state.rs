@@ -6,10 +6,12 @@ use std::rc::Rc;
 use rowkey_core::balance::Tally;
 use rowkey_core::draft::{Draft, Edit};
 use rowkey_core::sample::Sample;
+use rowkey_core::splits::Method;
 use rowkey_core::{Error, Lang};
 use yew::prelude::*;
 
 use crate::browser;
+use crate::sample::inbox::{Change, Inbox};
 use crate::shared::Shared;
 use crate::undo::Steps;
 use crate::work::Subject;
@@ -50,6 +52,8 @@ pub struct State {
     pub steps: Steps,
     /// How many designs have been opened. Each gets an entry in the browser's history.
     pub opened: u32,
+    pub inbox: Inbox,
+    /// It outlasts its source while that is read again.
     pub sample: Option<Rc<Sample>>,
     /// Why the draft cannot be used, if it cannot.
     pub error: Option<Error>,
@@ -82,7 +86,11 @@ pub enum Action {
     Open(Draft),
     Undo,
     Redo,
-    Sample(Option<Rc<Sample>>),
+    Inbox(Change),
+    /// The newest sample's file was counted as it was read, under this subject's design.
+    CountedOnReading(Shared<Subject>, Shared<Tally>),
+    /// The edit that saves the splits which this draft asked for.
+    Fitted(Shared<Draft>, Result<Edit, Error>),
     /// The whole of the sample's file has been counted under this subject.
     Counted(Shared<Subject>, Shared<Tally>),
     Progress(Option<f64>),
@@ -101,6 +109,7 @@ impl State {
             draft: Rc::new(start.draft.clone()),
             steps: Steps::default(),
             opened: 0,
+            inbox: Inbox::default(),
             sample: None,
             error: None,
             subject: Shared::new(Subject::blank()),
@@ -142,7 +151,15 @@ impl State {
         (self.crashed || self.stage() >= Some(Stage::Counted)).then(|| self.subject.clone())
     }
 
-    fn change(&mut self, draft: Draft, typed_in: Option<String>) {
+    /// Whether the draft waits for a worker to fit its splits. Until then the subject keeps its old ones.
+    pub fn is_fitting(&self) -> bool {
+        self.error.is_none() && self.draft.text("splits.method") == "fitted" && self.draft.get("splits.keys").is_none()
+    }
+
+    fn change(&mut self, mut draft: Draft, typed_in: Option<String>) {
+        if typed_in.as_deref() == Some("splits.regions") && draft.text("splits.method") == "fitted" {
+            draft.apply(&[Edit::remove("splits.keys")]);
+        }
         if draft != *self.draft {
             self.steps.record(&self.draft, typed_in.map(|path| (path, browser::now())));
             self.draft = Rc::new(draft);
@@ -150,13 +167,22 @@ impl State {
         }
     }
 
+    /// The subject's splits, unless they rest on a salt that the draft may no longer have.
+    fn splits_meanwhile(&self) -> [Edit; 1] {
+        let design = &self.subject.model.design;
+        let kept = design.draft.get("splits").filter(|_| design.splits.method != Method::Buckets);
+        [Edit { path: "splits".to_owned(), value: kept.cloned() }]
+    }
+
     /// Makes the draft and the sample the subject, or says why they cannot be.
     fn read(&mut self) {
         self.error = None;
-        if self.subject.is(&self.draft, &self.sample) {
+        let draft =
+            if self.is_fitting() { Rc::new(self.draft.with(&self.splits_meanwhile())) } else { self.draft.clone() };
+        if self.subject.is(&draft, &self.sample) {
             return;
         }
-        match self.subject.revised(&self.draft, &self.sample) {
+        match self.subject.revised(&draft, &self.sample) {
             Ok(subject) => {
                 self.subject = Shared::new(subject);
                 (self.whole_tally, self.progress, self.crashed) = (None, None, false);
@@ -186,10 +212,27 @@ impl Reducible for State {
                 state.steps.redo(&mut state.draft);
                 state.read();
             }
-            Action::Sample(sample) => {
-                state.sample = sample;
+            Action::Inbox(change) => {
+                state.inbox.apply(change);
+                if state.inbox.waiting().is_none() {
+                    state.sample = state.inbox.sample().map(|(_, sample)| sample.clone());
+                    state.read();
+                }
+            }
+            Action::CountedOnReading(subject, tally) => {
+                let is_newest = state.inbox.waiting().is_none()
+                    && state.inbox.last_read == state.inbox.sample().map(|(source, _)| source.id);
+                if is_newest && state.subject.is(&subject.model.design.draft, &state.sample) {
+                    state.whole_tally = Some(tally);
+                }
+            }
+            Action::Fitted(asked, _) if !Rc::ptr_eq(&asked.0, &state.draft) => {}
+            // It is no step of its own, or undoing it would only fit again.
+            Action::Fitted(_, Ok(edit)) => {
+                state.draft = Rc::new(state.draft.with(&[edit]));
                 state.read();
             }
+            Action::Fitted(_, Err(error)) => state.error = Some(error),
             Action::Counted(subject, tally) if subject == state.subject => state.whole_tally = Some(tally),
             Action::Counted(..) => {}
             Action::Progress(progress) => state.progress = progress,

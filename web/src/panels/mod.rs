@@ -2,6 +2,7 @@
 
 mod balance;
 mod fields;
+mod fitting;
 mod key;
 mod region_chart;
 mod size;

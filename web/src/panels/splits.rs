@@ -9,6 +9,7 @@ use rowkey_core::export::shell;
 use rowkey_core::splits::Method;
 use yew::prelude::*;
 
+use super::fitting::Fitting;
 use crate::kit::{self, Input};
 use crate::state::{Action, App, use_app};
 use crate::words::settings as say;
@@ -47,6 +48,7 @@ pub fn SplitsPanel() -> Html {
             </div>
             { kit::note(describe(method).1) }
             { settings }
+            <Fitting />
             { split_keys(&app) }
         </>
     };

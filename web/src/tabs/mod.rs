@@ -4,6 +4,7 @@ mod code;
 mod growth;
 mod regions;
 mod storage;
+mod table;
 mod writes;
 
 use yew::prelude::*;
@@ -31,6 +32,10 @@ const TABS: &[Tab] = &[
     Tab::new("growth", say::growth, || html! { <growth::GrowthTab /> }),
     Tab::new("storage", say::storage, || html! { <storage::StorageTab /> }),
     Tab::new("code", say::code, || html! { <code::CodeTab /> }),
+    Tab {
+        shown: |state| state.inbox.real.is_some(),
+        ..Tab::new("table", say::real_table, || html! { <table::TableTab /> })
+    },
 ];
 
 pub fn tabs(app: &App) -> Html {

@@ -3,13 +3,18 @@
 use rowkey_core::Error;
 use rowkey_core::balance::Tally;
 use rowkey_core::export::Target;
+use rowkey_core::design::Design;
+use rowkey_core::draft::Draft;
 use rowkey_core::growth::Growth;
+use rowkey_core::model::Model;
 use rowkey_core::report::Report;
+use rowkey_core::splits::Fit;
 use rowkey_core::storage::Storage;
 use rowkey_core::writes::{HeatMap, Writes};
 
 use super::{Job, Serve, Subject};
 use crate::browser;
+use crate::sample::stream;
 
 macro_rules! jobs {
     ($($(#[$doc:meta])* $name:ident: $input:ty => $output:ty = $run:expr;)*) => {
@@ -19,6 +24,10 @@ macro_rules! jobs {
 }
 
 jobs! {
+    /// One slice of a file.
+    IMPORT: stream::Step => Option<stream::Streamed> = stream::take_slice;
+    /// The splits that a draft asks for, fitted to the subject's sample or to generated rows.
+    FIT: Draft => Result<Fit, Error> = |subject, draft, _| fit(subject, &draft);
     /// The tally of a range of rows, and the milliseconds that it took.
     TALLY: (u64, u64) => (Tally, f64) = |subject, (first, end), _| timed_tally(subject, first, end);
     BALANCE: Tally => Report = |subject, tally, _| Report::of_balance(subject.rows(), &tally);
@@ -35,4 +44,9 @@ jobs! {
 fn timed_tally(subject: &Subject, first: u64, end: u64) -> (Tally, f64) {
     let start = browser::now();
     (Tally::of(subject.rows(), first..end), browser::now() - start)
+}
+
+fn fit(subject: &Subject, draft: &Draft) -> Result<Fit, Error> {
+    let model = Model::with_sample(Design::read(draft)?, subject.sample.as_deref())?;
+    Ok(model.fit.expect("a draft that asks for fitted splits has none saved"))
 }

@@ -8,7 +8,7 @@ use rowkey_core::Error;
 use rowkey_core::design::Design;
 use rowkey_core::draft::Draft;
 use rowkey_core::fields::Field;
-use rowkey_core::model::{Input, Model};
+use rowkey_core::model::Model;
 use rowkey_core::rows::Rows;
 use rowkey_core::sample::{Sample, same_name};
 use wasm_bindgen::JsValue;
@@ -33,7 +33,7 @@ pub struct Subject {
 
 impl Subject {
     fn new(draft: &Draft, sample: Option<Rc<Sample>>) -> Result<Subject, Error> {
-        let model = Model::new(Design::read(draft)?, Input::of(sample.as_deref()))?;
+        let model = Model::with_sample(Design::read(draft)?, sample.as_deref())?;
         if let Some((key, sample)) = model.key.as_ref().zip(sample.as_ref()) {
             // Reading no rows still finds a field that has no column.
             sample.batch(&key.fields, &[]).map_err(|error| error.in_setting("key"))?;

@@ -1,0 +1,45 @@
+//! Fits splits in a worker whenever the design asks for them, and saves their keys in it.
+
+use rowkey_core::draft::Edit;
+use rowkey_core::splits::Fit;
+use yew::prelude::*;
+
+use crate::kit;
+use crate::shared::Shared;
+use crate::state::{Action, use_app};
+use crate::words::sample as say;
+use crate::work::{Lane, jobs, submit};
+
+/// It stays mounted under any method, since a fix or a link may ask for fitted splits too.
+#[component]
+pub fn Fitting() -> Html {
+    let app = use_app();
+    let newest = use_state(|| None::<Fit>);
+    let (dispatch, setter) = (app.dispatcher().clone(), newest.setter());
+    let asked = app.is_fitting().then(|| (Shared(app.draft.clone()), app.subject.clone()));
+    use_effect_with(asked, move |asked| {
+        let ticket = asked.as_ref().map(|(draft, subject)| {
+            let asked = draft.clone();
+            let done = move |fit: Option<Result<Fit, rowkey_core::Error>>| {
+                setter.set(fit.clone().and_then(Result::ok));
+                dispatch.emit(fit.map_or(Action::Crashed, |fit| Action::Fitted(asked, fit.map(|fit| fit.saved()))));
+            };
+            submit(&jobs::FIT, subject, &**draft, Lane::Long, None, Box::new(done))
+        });
+        move || drop(ticket)
+    });
+    if app.draft.text("splits.method") != "fitted" {
+        return Html::default();
+    }
+    let fit = newest.as_ref().filter(|fit| fit.regions == app.subject.model.regions);
+    let result = html! {
+        <div class="fitting">
+            if let Some(fit) = fit {
+                { kit::remark(&fit.outlook()) }
+                { kit::findings(&app, &app.subject, &fit.findings) }
+            }
+            { kit::button("", say::fit_again(), app.sends(Action::Edit(vec![Edit::remove("splits.keys")]))) }
+        </div>
+    };
+    kit::awaited(Some(result), app.is_fitting() && !app.crashed)
+}

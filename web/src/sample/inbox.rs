@@ -1,0 +1,166 @@
+//! The pastes and files that the user has given, and what became of each.
+
+use std::rc::Rc;
+
+use rowkey_core::Error;
+use rowkey_core::import::{Cluster, Diagnosis, Imported, Listing, Options, Reading, Table};
+use rowkey_core::sample::{self, Sample, SampleRows};
+use rowkey_core::words::Message;
+use web_sys::Blob;
+
+use crate::shared::Shared;
+
+/// The id of the text that is in the pane's box.
+pub const TYPED: u32 = 0;
+
+#[derive(Clone)]
+pub struct Source {
+    pub id: u32,
+    /// Empty for a paste.
+    pub name: String,
+    pub blob: Blob,
+    /// The user's corrections.
+    pub options: Options,
+    pub status: Status,
+}
+
+#[derive(Clone)]
+pub enum Status {
+    /// To be read. The number tells this request from any earlier one.
+    Waiting(u32),
+    Read(Rc<Content>),
+    Refused(Error),
+    /// The browser could not read it.
+    Failed,
+    Cancelled,
+}
+
+pub struct Content {
+    /// All that it was read with, so that counting reads it alike.
+    pub options: Options,
+    pub reading: Reading,
+    pub listing: Option<Listing>,
+    pub sample: Option<Rc<Sample>>,
+    /// Each column's inferred type, or what whole keys are made of.
+    pub types: Vec<&'static str>,
+    pub structure: Vec<Message>,
+}
+
+impl Content {
+    pub fn new(Imported { reading, listing, sample, .. }: Imported, options: Options) -> Content {
+        let (mut types, mut structure) = (Vec::new(), Vec::new());
+        match sample.as_ref().map(|sample| &sample.rows) {
+            Some(SampleRows::Keys(keys)) => {
+                structure.extend(sample::structure(keys).iter().map(sample::Piece::describe))
+            }
+            Some(SampleRows::Columns(columns)) => {
+                types.extend(columns.iter().map(|(name, cells)| sample::infer_type(name, cells)))
+            }
+            None => {}
+        }
+        Content { options, reading, listing, sample: sample.map(Rc::new), types, structure }
+    }
+}
+
+impl Source {
+    pub fn content(&self) -> Option<&Content> {
+        if let Status::Read(content) = &self.status { Some(content) } else { None }
+    }
+}
+
+/// The pasted listings, joined and diagnosed.
+pub struct RealTable {
+    /// Every table that they name.
+    pub names: Vec<String>,
+    pub table: Table,
+    pub diagnosis: Diagnosis,
+}
+
+#[derive(Clone)]
+pub enum Change {
+    /// A file or a long paste, by its name.
+    Add(String, Blob),
+    /// The text in the box.
+    Type(Blob),
+    Correct(u32, Options),
+    Remove(u32),
+    /// The request with this number has ended.
+    Ended(u32, Status),
+    Table(String),
+    /// The boxes for the servers and the heap, as typed.
+    Cluster([String; 2]),
+}
+
+#[derive(Clone, Default)]
+pub struct Inbox {
+    /// Oldest first.
+    pub sources: Vec<Source>,
+    pub real: Option<Shared<RealTable>>,
+    pub cluster: [String; 2],
+    /// The id of the source that was read last.
+    pub last_read: Option<u32>,
+    chosen_table: Option<String>,
+    last_number: u32,
+}
+
+impl Inbox {
+    pub fn apply(&mut self, change: Change) {
+        self.last_number += 1;
+        let waiting = Status::Waiting(self.last_number);
+        let new = |id, name, blob| Source { id, name, blob, options: Options::default(), status: waiting.clone() };
+        match change {
+            Change::Add(name, blob) => return self.sources.push(new(self.last_number, name, blob)),
+            Change::Type(blob) => {
+                let old = self.sources.iter().position(|source| source.id == TYPED).map(|at| self.sources.remove(at));
+                let options = old.map(|old| old.options).unwrap_or_default();
+                return self.sources.push(Source { options, ..new(TYPED, String::new(), blob) });
+            }
+            Change::Correct(id, options) => {
+                if let Some(source) = self.sources.iter_mut().find(|source| source.id == id) {
+                    (source.options, source.status) = (options, waiting);
+                }
+                return;
+            }
+            Change::Remove(id) => self.sources.retain(|source| source.id != id),
+            Change::Ended(number, status) => {
+                let asked = |source: &&mut Source| matches!(source.status, Status::Waiting(n) if n == number);
+                let source = self.sources.iter_mut().find(asked);
+                self.last_read = source.as_ref().map(|source| source.id);
+                source.into_iter().for_each(|source| source.status = status.clone());
+            }
+            Change::Table(name) => self.chosen_table = Some(name),
+            Change::Cluster(typed) => self.cluster = typed,
+        }
+        self.real = self.join().map(Shared::new);
+    }
+
+    /// The next source to read, and the number of its request.
+    pub fn waiting(&self) -> Option<(&Source, u32)> {
+        self.sources
+            .iter()
+            .find_map(|source| if let Status::Waiting(number) = source.status { Some((source, number)) } else { None })
+    }
+
+    /// The newest sample, which is the one in use, and its source.
+    pub fn sample(&self) -> Option<(&Source, &Rc<Sample>)> {
+        self.sources.iter().rev().find_map(|source| Some((source, source.content()?.sample.as_ref()?)))
+    }
+
+    /// The servers and the heap, each read from its box unless that is empty.
+    pub fn cluster_figures(&self) -> [Option<Result<u64, Error>>; 2] {
+        let read = |typed: &str, read: fn(&str) -> Result<u64, Error>| (!typed.trim().is_empty()).then(|| read(typed));
+        [read(&self.cluster[0], rowkey_core::units::count), read(&self.cluster[1], rowkey_core::units::size)]
+    }
+
+    fn join(&self) -> Option<RealTable> {
+        let mut listings = self.sources.iter().filter_map(|source| source.content()?.listing.as_ref());
+        let mut listing = listings.next()?.clone();
+        listings.for_each(|later| listing.add(later));
+        let names = listing.tables();
+        let table =
+            listing.table(self.chosen_table.as_deref().filter(|name| names.iter().any(|known| known == name))).ok()?;
+        let [servers, heap] = self.cluster_figures().map(|figure| figure?.ok().filter(|&figure| figure > 0));
+        let cluster = Cluster { servers: servers.and_then(|count| count.try_into().ok()), heap };
+        Some(RealTable { names, diagnosis: Diagnosis::new(&table, cluster), table })
+    }
+}

@@ -1,0 +1,224 @@
+//! Takes pastes and files, and keeps them read and counted.
+
+use std::rc::Rc;
+
+use js_sys::{Array, JsString};
+use rowkey_core::import::Options;
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, ClipboardEvent, FileList, HtmlInputElement};
+use yew::prelude::*;
+
+use super::inbox::{Change, Content, Source, Status, TYPED};
+use super::stream::{Request, Stream, Streamed};
+use super::views;
+use crate::browser::{self, Listener};
+use crate::kit;
+use crate::shared::Shared;
+use crate::state::{Action, App, Pane, use_app};
+use crate::words::sample as say;
+use crate::work::Subject;
+
+/// A longer text is kept out of the box, which would take seconds to lay it out.
+const LONGEST_SHOWN: u32 = 60_000;
+
+// A paste can be a hundred megabytes, so it goes from the clipboard to a blob without entering wasm.
+#[wasm_bindgen]
+extern "C" {
+    type Holder;
+    #[wasm_bindgen(method, getter)]
+    fn value(this: &Holder) -> JsString;
+    #[wasm_bindgen(method, js_name = getData)]
+    fn data(this: &Holder, kind: &str) -> JsString;
+}
+
+/// What the worker should be doing.
+#[derive(Clone, PartialEq)]
+enum Task {
+    Read(u32),
+    /// Counting the whole of a file that is larger than its sample.
+    Count(Shared<Subject>),
+}
+
+#[component]
+pub fn SamplePane() -> Html {
+    let app = use_app();
+    let progress = use_state(|| None::<f64>);
+    let given_up = use_state(|| None::<Shared<Subject>>);
+    let task = next_task(&app).filter(|task| Some(task) != (*given_up).clone().map(Task::Count).as_ref());
+    let (shown, setter, give_up) = (app.clone(), progress.setter(), given_up.setter());
+    use_effect_with(task.clone(), move |task| {
+        setter.set(None);
+        let progress = Callback::from(move |share| setter.set(Some(share)));
+        let stream = task.as_ref().and_then(|task| start(&shown, task, progress, give_up));
+        move || drop(stream)
+    });
+    use_memo((), |()| listen_for_drops(app.dispatcher()));
+
+    let cancel = match &task {
+        Some(Task::Read(number)) => app.sends(Action::Inbox(Change::Ended(*number, Status::Cancelled))),
+        _ => {
+            let (subject, given_up) = (app.subject.clone(), given_up.setter());
+            Callback::from(move |_| given_up.set(Some(subject.clone())))
+        }
+    };
+    let label = if matches!(task, Some(Task::Read(_))) { say::reading() } else { say::counting() };
+    html! {
+        <div class="sample" aria-busy={task.is_some().then_some("true")}>
+            { paste_box(&app) }
+            <div class="row">
+                <label class="pick">{ say::choose_files() }<input type="file" multiple=true onchange={pick_files(&app)} /></label>
+                <small>{ say::stays_here() }</small>
+            </div>
+            if let Some(share) = progress.filter(|_| task.is_some()) {
+                <div class="row streaming">
+                    <small>{ label }</small>
+                    <progress aria-label={label} value={share.to_string()} />
+                    { kit::button("quiet", say::cancel(), cancel) }
+                </div>
+            }
+            <ul class="sources">{ for app.inbox.sources.iter().rev().map(|source| views::source(&app, source)) }</ul>
+            if app.inbox.sources.is_empty() {
+                { kit::details(say::how(), html! { <>{ kit::note(say::how_keys()) }{ kit::note(say::how_table()) }</> }) }
+            }
+        </div>
+    }
+}
+
+/// Counting waits for the quick answer from the kept rows.
+fn next_task(app: &App) -> Option<Task> {
+    if let Some((_, number)) = app.inbox.waiting() {
+        return Some(Task::Read(number));
+    }
+    let subject = app.counted_subject().filter(|subject| app.is_current(subject) && app.whole_tally.is_none())?;
+    (!subject.sample.as_ref()?.is_whole() && !app.is_fitting()).then_some(Task::Count(subject))
+}
+
+fn start(
+    app: &App,
+    task: &Task,
+    progress: Callback<f64>,
+    give_up: UseStateSetter<Option<Shared<Subject>>>,
+) -> Option<Rc<Stream>> {
+    let (dispatch, subject) = (app.dispatcher().clone(), app.subject.clone());
+    let (source, options, done): (&Source, Options, Callback<Option<Streamed>>) = match *task {
+        Task::Read(number) => {
+            let source = app.inbox.waiting()?.0;
+            let options = Options { fields: Options::for_design(&app.draft).fields, ..source.options.clone() };
+            let used = options.clone();
+            (source, options, (move |streamed| arrive(&dispatch, number, &subject, &used, streamed)).into())
+        }
+        Task::Count(_) => {
+            let (source, _) = app.inbox.sample()?;
+            let done = move |streamed| match streamed {
+                Some(Ok((_, Some(tally)))) => dispatch.emit(Action::Counted(subject.clone(), Shared::new(tally))),
+                _ => give_up.set(Some(subject.clone())),
+            };
+            (source, source.content()?.options.clone(), done.into())
+        }
+    };
+    let wants_sample = matches!(task, Task::Read(_));
+    Some(Stream::start(Request {
+        blob: source.blob.clone(),
+        options,
+        subject: app.subject.clone(),
+        wants_sample,
+        progress,
+        done,
+    }))
+}
+
+/// `subject` is the one whose design the rows were counted under.
+fn arrive(
+    dispatch: &Callback<Action>,
+    number: u32,
+    subject: &Shared<Subject>,
+    options: &Options,
+    streamed: Option<Streamed>,
+) {
+    let end = |status| dispatch.emit(Action::Inbox(Change::Ended(number, status)));
+    let (mut imported, tally) = match streamed {
+        Some(Ok(streamed)) => streamed,
+        Some(Err(error)) => return end(Status::Refused(error)),
+        None => return end(Status::Failed),
+    };
+    let (design, is_listing) = (imported.design.take(), imported.listing.is_some());
+    end(Status::Read(Rc::new(Content::new(imported, options.clone()))));
+    let actions = [
+        tally.map(|tally| Action::CountedOnReading(subject.clone(), Shared::new(tally))),
+        design.map(Action::Open),
+        is_listing.then_some(Action::Tab("table")),
+    ];
+    actions.into_iter().flatten().for_each(|action| dispatch.emit(action));
+}
+
+fn blob(text: &JsString) -> Option<Blob> {
+    Blob::new_with_str_sequence(&Array::of1(text)).ok()
+}
+
+/// The box keeps its own text, so that drawing the pane never copies it.
+fn paste_box(app: &App) -> Html {
+    let (typist, paster) = (app.dispatcher().clone(), app.dispatcher().clone());
+    let oninput = move |event: InputEvent| {
+        let Some(target) = event.target() else { return };
+        let text = target.unchecked_ref::<Holder>().value();
+        let Some(blob) = blob(&text) else { return };
+        if text.length() > LONGEST_SHOWN {
+            target.unchecked_ref::<HtmlInputElement>().set_value("");
+            typist.emit(Action::Inbox(Change::Remove(TYPED)));
+            typist.emit(Action::Inbox(Change::Add(String::new(), blob)));
+        } else {
+            typist.emit(Action::Inbox(if text.trim().length() == 0 {
+                Change::Remove(TYPED)
+            } else {
+                Change::Type(blob)
+            }));
+        }
+    };
+    let onpaste = move |event: Event| {
+        let Some(data) = event.unchecked_ref::<ClipboardEvent>().clipboard_data() else { return };
+        let text = data.unchecked_ref::<Holder>().data("text/plain");
+        if let Some(blob) = (text.length() > LONGEST_SHOWN).then(|| blob(&text)).flatten() {
+            event.prevent_default();
+            paster.emit(Action::Inbox(Change::Add(String::new(), blob)));
+        } else if text.length() == 0 {
+            add_files(&paster, data.files());
+        }
+    };
+    html! {
+        <textarea id="sample-text" rows="4" wrap="off" spellcheck="false" aria-label={say::paste()}
+            placeholder={say::paste_hint()} {oninput} {onpaste} />
+    }
+}
+
+fn pick_files(app: &App) -> Callback<Event> {
+    let dispatch = app.dispatcher().clone();
+    Callback::from(move |event: Event| {
+        let Some(input) = event.target().map(JsCast::unchecked_into::<HtmlInputElement>) else { return };
+        add_files(&dispatch, input.files());
+        // Otherwise choosing the same file again, once mended, would be no change.
+        input.set_value("");
+    })
+}
+
+fn add_files(dispatch: &Callback<Action>, files: Option<FileList>) {
+    let Some(files) = files else { return };
+    for file in (0..files.length()).filter_map(|index| files.get(index)) {
+        dispatch.emit(Action::Pane(Pane::Sample));
+        dispatch.emit(Action::Inbox(Change::Add(file.name(), file.into())));
+    }
+}
+
+/// A file may be dropped anywhere on the page. Left to itself the browser would leave the page to show it.
+fn listen_for_drops(dispatch: &Callback<Action>) -> [Listener; 2] {
+    ["dragover", "drop"].map(|name| {
+        let dispatch = dispatch.clone();
+        let handle = move |event: Event| {
+            let data = event.unchecked_ref::<DragEvent>().data_transfer();
+            if let Some(data) = data.filter(|data| data.types().includes(&"Files".into(), 0)) {
+                event.prevent_default();
+                add_files(&dispatch, data.files().filter(|_| name == "drop"));
+            }
+        };
+        Listener::new(&browser::document(), name, Box::new(handle))
+    })
+}

@@ -1,0 +1,226 @@
+//! What was understood of each paste or file, and the means to correct it.
+
+use std::rc::Rc;
+
+use rowkey_core::finding::Basis;
+use rowkey_core::import::{Encoding, Format, Notation, Options};
+use rowkey_core::sample::{Problems, Sample, SampleRows};
+use rowkey_core::words::{Message, number};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::inbox::{Change, Content, Source, Status, TYPED};
+use crate::state::{Action, App};
+use crate::words::{plain, sample as say};
+use crate::{browser, kit};
+
+const CROSS: &str = "M4 4l8 8m0-8l-8 8";
+const COLUMNS_SHOWN: usize = 60;
+const KEYS_SHOWN: usize = 3;
+const DELIMITERS: [(u8, &str); 6] = [(b',', ","), (b'\t', "Tab"), (b';', ";"), (b'|', "|"), (b' ', "␣"), (1, "\\x01")];
+
+pub(super) fn source(app: &App, source: &Source) -> Html {
+    let id = source.id;
+    let remove = app.dispatcher().reform(move |_| {
+        if let Some(text) = browser::find("#sample-text").filter(|_| id == TYPED) {
+            text.unchecked_ref::<HtmlInputElement>().set_value("");
+        }
+        Action::Inbox(Change::Remove(id))
+    });
+    let status = match &source.status {
+        Status::Waiting(_) => kit::note(say::reading()),
+        Status::Read(content) => content_of(app, source, content),
+        Status::Refused(error) => kit::error(error, "", &Callback::noop()),
+        Status::Failed => html! { <p class="error" role="alert">{ say::failed() }</p> },
+        Status::Cancelled => {
+            kit::button("", say::read_again(), app.sends(Action::Inbox(Change::Correct(id, source.options.clone()))))
+        }
+    };
+    html! {
+        <li key={id}>
+            <div class="heading">
+                <b>{ if source.name.is_empty() { say::pasted() } else { &source.name } }</b>
+                <small>{ number::size(source.blob.size()) }</small>
+                { kit::icon_button(CROSS, say::remove(), Some(remove)) }
+            </div>
+            <div class="understood">{ status }</div>
+            { kit::details(say::correct(), corrections(app, source)) }
+        </li>
+    }
+}
+
+fn content_of(app: &App, source: &Source, content: &Content) -> Html {
+    let is_in_use = app.inbox.sample().is_some_and(|(used, _)| used.id == source.id);
+    let rows = match &content.sample {
+        Some(sample) if is_in_use => rows_of(app, sample, content),
+        Some(_) => kit::note(say::superseded()),
+        None if content.listing.is_some() => kit::button("", say::see_table(), show_table(app)),
+        None => Html::default(),
+    };
+    let parts = [
+        html! { <p>{ kit::message(&content.reading.summary()) }</p> },
+        content.reading.notes.iter().map(kit::remark).collect(),
+        rows,
+        problems(&say::ignored(content.reading.ignored.count), &content.reading.ignored),
+    ];
+    parts.into_iter().collect()
+}
+
+fn show_table(app: &App) -> Callback<MouseEvent> {
+    app.dispatcher().reform(|_| {
+        browser::focus("#tab-table".to_owned());
+        Action::Tab("table")
+    })
+}
+
+fn problems(title: &str, problems: &Problems) -> Html {
+    let first: Vec<Message> = problems.messages().collect();
+    if first.is_empty() { Html::default() } else { kit::details(title, kit::sentences(&first)) }
+}
+
+fn rows_of(app: &App, sample: &Rc<Sample>, content: &Content) -> Html {
+    let count = match (sample.is_whole(), &app.whole_tally) {
+        (true, _) => say::rows(sample.total),
+        (false, Some(_)) => say::all_counted(sample.total),
+        (false, None) => say::some_counted(sample.total, sample.len()),
+    };
+    let rows = match &sample.rows {
+        SampleRows::Keys(keys) => html! {
+            <>
+                <p class="first-keys">{ for keys.iter().take(KEYS_SHOWN).map(|key| kit::key(&key[..key.len().min(100)])) }</p>
+                if !content.structure.is_empty() {
+                    <small>{ say::structure() }{ kit::basis(Basis::Measured) }</small>
+                    { kit::sentences(&content.structure) }
+                }
+            </>
+        },
+        SampleRows::Columns(_) => columns(app, sample, &content.types),
+    };
+    let count = html! { <p class="count">{ count }</p> };
+    [count, problems(&say::bad_rows(sample.skipped.count), &sample.skipped), rows].into_iter().collect()
+}
+
+/// Each column with its type and its first value. Choosing one makes it the key.
+fn columns(app: &App, sample: &Rc<Sample>, types: &[&'static str]) -> Html {
+    let choose = |index: usize| {
+        let (sample, draft) = (sample.clone(), app.draft.clone());
+        app.dispatcher().reform(move |_| Action::Edit(sample.start_from(&sample.columns()[index].0, &draft)))
+    };
+    let declared = |name: &str| Some(app.draft.text(&format!("fields.{name}.type"))).filter(|ty| !ty.is_empty());
+    html! {
+        <>
+            <small>{ say::choose_column() }</small>
+            <div class="sample-columns">
+                for (index, (name, cells)) in sample.columns().iter().enumerate().take(COLUMNS_SHOWN) {
+                    { kit::button("", name, choose(index)) }
+                    <small>{ declared(name).unwrap_or_else(|| types[index].to_owned()) }</small>
+                    <code>{ String::from_utf8_lossy(cells.get(0)).chars().take(60).collect::<String>() }</code>
+                }
+            </div>
+        </>
+    }
+}
+
+/// A choice among `labels`, by index. One that can be guessed has "Guess" first, as `None`.
+fn choice(
+    app: &App,
+    source: &Source,
+    label: &str,
+    labels: Vec<String>,
+    chosen: Option<usize>,
+    set: fn(&mut Options, Option<usize>, &Source),
+) -> Html {
+    let listed = labels.into_iter().enumerate().map(|(index, label)| (index.to_string(), label));
+    let options = [(String::new(), say::guess().to_owned())].into_iter().chain(listed).collect();
+    let source = source.clone();
+    let pick = app.dispatcher().reform(move |value: String| {
+        let mut options = source.options.clone();
+        set(&mut options, value.parse().ok(), &source);
+        Action::Inbox(Change::Correct(source.id, options))
+    });
+    let value = chosen.map(|index| index.to_string()).unwrap_or_default();
+    html! { <label class="input"><span>{ label }</span>{ kit::select(label, options, &value, pick) }</label> }
+}
+
+fn column_names(source: &Source) -> Vec<String> {
+    source.content().map(|content| content.reading.columns.clone()).unwrap_or_default()
+}
+
+fn corrections(app: &App, source: &Source) -> Html {
+    const NOTATIONS: [Notation; 3] = [Notation::Escaped, Notation::Hex, Notation::Plain];
+    let given = &source.options;
+    let owned = |labels: &[&str]| labels.iter().map(|&label| label.to_owned()).collect::<Vec<String>>();
+    let formats = Format::ALL.iter().map(|format| plain(&format.0.title()).replace('`', "")).collect();
+    let delimiter = DELIMITERS.iter().position(|known| Some(known.0) == given.delimiter);
+    let key_columns = [owned(&[say::no_key_column()]), column_names(source)].concat();
+    let key_column =
+        given.key_column.as_ref().map(|name| key_columns.iter().position(|known| known == name).unwrap_or(0));
+    let notation = Some(given.notation as usize).filter(|&index| index > 0);
+    let (id, options) = (source.id, given.clone());
+    let rename = app.dispatcher().reform(move |event: Event| {
+        let names = browser::value(&event).split([',', '，']).map(|name| name.trim().to_owned()).collect::<Vec<_>>();
+        Action::Inbox(Change::Correct(
+            id,
+            Options { names: if names == [""] { Vec::new() } else { names }, ..options.clone() },
+        ))
+    });
+    let choices = [
+        choice(app, source, say::format(), formats, given.format.map(|format| format as usize), |options, index, _| {
+            options.format = index.map(|index| Format::ALL[index].0);
+        }),
+        choice(
+            app,
+            source,
+            say::encoding(),
+            owned(&Encoding::ALL.map(Encoding::label)),
+            given.encoding.map(|e| e as usize),
+            |options, index, _| {
+                options.encoding = index.map(|index| Encoding::ALL[index]);
+            },
+        ),
+        choice(
+            app,
+            source,
+            say::delimiter(),
+            owned(&DELIMITERS.map(|known| known.1)),
+            delimiter,
+            |options, index, _| {
+                options.delimiter = index.map(|index| DELIMITERS[index].0);
+            },
+        ),
+        choice(
+            app,
+            source,
+            say::header(),
+            owned(&[say::no(), say::yes()]),
+            given.header.map(usize::from),
+            |options, index, _| {
+                options.header = index.map(|index| index == 1);
+            },
+        ),
+        choice(app, source, say::key_column(), key_columns, key_column, |options, index, source| {
+            options.key_column =
+                index.map(|index| column_names(source).get(index.wrapping_sub(1)).cloned().unwrap_or_default());
+        }),
+        choice(
+            app,
+            source,
+            say::notation(),
+            owned(&["\\xNN", say::hex(), say::as_typed()]),
+            notation,
+            |options, index, _| {
+                options.notation = NOTATIONS[index.unwrap_or(0)];
+            },
+        ),
+    ];
+    html! {
+        <div class="inputs">
+            { for choices }
+            <label class="input wide">
+                <span>{ say::names() }</span>
+                <input type="text" spellcheck="false" placeholder={column_names(source).join(", ")} onchange={rename} />
+            </label>
+        </div>
+    }
+}

@@ -1,0 +1,139 @@
+//! The real table that was pasted: its sizes and requests by region and by server, and what is wrong.
+
+use std::rc::Rc;
+
+use rowkey_core::bytes;
+use rowkey_core::import::{Measure, Region};
+use rowkey_core::words::number;
+use yew::prelude::*;
+
+use crate::kit::{self, Bars, Cell, Scale, Table};
+use crate::sample::inbox::{Change, RealTable};
+use crate::shared::Shared;
+use crate::state::{Action, App, use_app};
+use crate::words::{plain, real_table as say};
+
+fn name_of(measure: Measure) -> &'static str {
+    [say::size, say::requests, say::reads, say::writes][measure as usize]()
+}
+
+#[component]
+pub fn TableTab() -> Html {
+    let app = use_app();
+    let chosen = use_state(|| 0);
+    let Some(real) = &app.inbox.real else { return Html::default() };
+    let diagnosis = &real.diagnosis;
+    let known: Vec<Measure> =
+        Measure::ALL.into_iter().filter(|&measure| diagnosis.spreads[measure as usize].is_some()).collect();
+    let traffic: Vec<Measure> = known.iter().copied().filter(|&measure| measure != Measure::Size).collect();
+    let shown =
+        known.iter().filter(|&&measure| measure == Measure::Size).chain(traffic.get(*chosen).or(traffic.first()));
+    let setter = chosen.setter();
+    let names: Vec<&str> = traffic.iter().map(|&measure| name_of(measure)).collect();
+    let script: String =
+        diagnosis.commands.iter().map(|command| format!("{}  # {}\n", command.text, plain(&command.reason))).collect();
+    html! {
+        <>
+            { heading(&app, real) }
+            <p class="diagnosis">{ kit::message(&diagnosis.verdict) }</p>
+            { kit::findings(&app, &app.subject, &diagnosis.findings) }
+            <div class="stack">{ for shown.map(|&measure| charts(real, measure)) }</div>
+            if names.len() > 1 {
+                { kit::choices(say::requests(), &names, *chosen, (move |index| setter.set(index)).into()) }
+            }
+            if !script.is_empty() {
+                { kit::code_block(say::commands(), "even-the-table.rb", script) }
+            }
+            { regions(real, known) }
+        </>
+    }
+}
+
+fn heading(app: &App, real: &Shared<RealTable>) -> Html {
+    let names = real.names.iter().map(|name| (name.clone(), name.clone())).collect();
+    let choose = app.dispatcher().reform(|name| Action::Inbox(Change::Table(name)));
+    let cluster = |index: usize, label: &'static str, placeholder: String| {
+        let typed = app.inbox.cluster.clone();
+        let edit = app.dispatcher().reform(move |text| {
+            let mut typed = typed.clone();
+            typed[index] = text;
+            Action::Inbox(Change::Cluster(typed))
+        });
+        html! { <label class="input"><span>{ label }</span>{ kit::text_box(label, &app.inbox.cluster[index], &placeholder, edit) }</label> }
+    };
+    let heap = real.table.servers.first().and_then(|server| server.heap).map(|heap| number::size(heap as f64));
+    let error = app.inbox.cluster_figures().into_iter().find_map(|figure| figure?.err());
+    let table = real.clone();
+    html! {
+        <div class="row real-table">
+            if !real.names.is_empty() {
+                <label class="input"><span>{ say::table() }</span>{ kit::select(say::table(), names, &real.table.name, choose) }</label>
+            }
+            { cluster(0, say::servers(), real.diagnosis.servers.len().max(1).to_string()) }
+            { cluster(1, say::heap(), heap.unwrap_or_default()) }
+            { kit::button("primary", say::use_in_design(), app.dispatcher().reform(move |_| Action::Edit(table.table.edits()))) }
+            if let Some(error) = error {
+                { kit::error(&error, "", &Callback::noop()) }
+            }
+        </div>
+    }
+}
+
+fn place(region: &Region) -> String {
+    region.start.as_deref().map_or_else(|| region.id.clone(), bytes::to_text)
+}
+
+/// One measure by region and, if the pastes name servers, by server.
+fn charts(real: &Shared<RealTable>, measure: Measure) -> Html {
+    let (name, servers) = (name_of(measure), &real.diagnosis.servers);
+    let scale = if measure == Measure::Size { Scale::Bytes } else { Scale::Count };
+    let print =
+        move |value: f64| if measure == Measure::Size { number::size(value) } else { number::count(value as u64) };
+    let chart = |title: String, x_title, values: Vec<f64>, describe: Rc<dyn Fn(usize) -> String>| {
+        let top = (0..values.len()).fold(0, |top, index| if values[index] > values[top] { index } else { top });
+        let bars = Bars::new("real-table", &title, values, scale.clone());
+        kit::chart(Bars { summary: say::highest(describe(top)), y_title: name, x_title, describe, ..bars }.chart())
+    };
+    let (of_region, of_server) = (real.clone(), real.clone());
+    let region = move |index: usize| {
+        let region = &of_region.table.regions[index];
+        let value = measure.of(region).map_or_else(|| say::unknown().to_owned(), |value| print(value as f64));
+        say::region_details(index, value, place(region), region.server.as_deref().unwrap_or("?"))
+    };
+    let server = move |index: usize| {
+        let server = &of_server.diagnosis.servers[index];
+        say::server_details(&server.name, print(server.totals[measure as usize].unwrap_or_default()), server.regions)
+    };
+    let by_region = real.table.regions.iter().map(|region| measure.of(region).unwrap_or_default() as f64).collect();
+    let by_server = servers.iter().map(|server| server.totals[measure as usize].unwrap_or_default()).collect();
+    html! {
+        <div class="columns">
+            { chart(say::by_region(name), say::region(), by_region, Rc::new(region)) }
+            if !servers.is_empty() {
+                { chart(say::by_server(name), say::server(), by_server, Rc::new(server)) }
+            }
+        </div>
+    }
+}
+
+fn regions(real: &Shared<RealTable>, known: Vec<Measure>) -> Html {
+    if real.table.regions.is_empty() {
+        return Html::default();
+    }
+    let mut columns = vec![say::region(), say::start_key(), say::server(), say::id()];
+    columns.extend(known.iter().map(|&measure| name_of(measure)));
+    let shown = real.clone();
+    let row = move |index: usize| {
+        let region = &shown.table.regions[index];
+        let server = region.server.clone().unwrap_or_default();
+        let start = Cell::Key(region.start.clone().unwrap_or_default());
+        let mut cells = vec![Cell::Index(index), start, Cell::Text(server), Cell::Code(region.id.clone())];
+        cells.extend(known.iter().map(|&measure| match measure.of(region) {
+            Some(size) if measure == Measure::Size => Cell::Bytes(size as f64),
+            Some(count) => Cell::Count(count),
+            None => Cell::Text(String::new()),
+        }));
+        cells
+    };
+    Table::new(say::regions(), "real-regions", &columns, real.table.regions.len(), Rc::new(row)).view()
+}
