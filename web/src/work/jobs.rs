@@ -2,9 +2,9 @@
 
 use rowkey_core::Error;
 use rowkey_core::balance::Tally;
-use rowkey_core::export::Target;
 use rowkey_core::design::Design;
 use rowkey_core::draft::Draft;
+use rowkey_core::export::Target;
 use rowkey_core::growth::Growth;
 use rowkey_core::model::Model;
 use rowkey_core::report::Report;
