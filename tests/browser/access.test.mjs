@@ -6,10 +6,10 @@ import { NARROW, appTest, assertAccessible, settled } from "./support/harness.mj
 import { openExample, setting, type, verdict } from "./support/page.mjs";
 
 async function eachTab(page, check) {
-  for (const tab of await page.getByRole("tab").all()) {
+  for (const [index, tab] of (await page.getByRole("tab").all()).entries()) {
     await tab.click();
     await settled(page);
-    await check(await tab.innerText());
+    await check(await tab.innerText(), index);
   }
 }
 
@@ -36,6 +36,20 @@ appTest("switching language leaves no English sentence on any tab", async (page)
       return copy.textContent;
     });
     assert.doesNotMatch(prose, /\b(the|of|is|with|rows)\b/i, tab);
+  });
+});
+
+appTest("switching language gives the same page as opening in it", { lang: "zh-Hans" }, async (page, site) => {
+  const switched = await page.context().newPage();
+  await switched.goto(`${site}#lang=en`);
+  await settled(switched);
+  await eachTab(page, async (tab, index) => {
+    await switched.getByRole("button", { name: "EN", exact: true }).click();
+    await switched.getByRole("tab").nth(index).click();
+    await settled(switched);
+    await switched.getByRole("button", { name: "简" }).click();
+    await settled(switched);
+    assert.equal(await switched.locator("#app").textContent(), await page.locator("#app").textContent(), tab);
   });
 });
 

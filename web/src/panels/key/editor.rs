@@ -40,7 +40,8 @@ pub fn Editor() -> Html {
     use_composition_end(&area, typing.setter());
     let source = app.draft.text("key");
     let (span, completions) = offered(&app, &source, &typing);
-    let error = app.error_in("key").filter(|_| !typing.composing);
+    // A word that is still being composed or completed is not yet wrong.
+    let error = app.error_in("key").filter(|_| !typing.composing && completions.is_empty());
 
     let accept = {
         let (app, area, typing, source) = (app.clone(), area.clone(), typing.setter(), source.clone());

@@ -4,10 +4,13 @@ use rowkey_core::key::reference::GROUPS;
 use yew::prelude::*;
 
 use crate::kit::{self, Dialog};
+use crate::state::use_app;
 use crate::words::key as say;
 
 #[component]
 pub fn Reference() -> Html {
+    // For its language.
+    use_app();
     let open = use_state_eq(|| false);
     let (show, hide) = (open.setter(), open.setter());
     html! {
@@ -24,7 +27,7 @@ fn contents() -> Html {
     let rules = [say::rule_join(), say::rule_slice(), say::rule_numbers(), say::rule_text(), say::rule_java()];
     html! {
         <div class="reference stack" tabindex="0" role="document">
-            <ul>{ for rules.map(|rule| html! { <li><p>{ kit::prose(rule) }</p></li> }) }</ul>
+            <ul class="sentences">{ for rules.map(|rule| html! { <li><p>{ kit::prose(rule) }</p></li> }) }</ul>
             for group in &GROUPS {
                 <h3>{ kit::message(&(group.title)()) }</h3>
                 <dl>
