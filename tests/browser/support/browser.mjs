@@ -10,9 +10,13 @@ export const DIST = join(ROOT, "dist");
 export const WIDE = { width: 1366, height: 768 };
 export const NARROW = { width: 360, height: 740 };
 
-/** The program that the environment variable names, or else the first of `names` on PATH. */
+/**
+ * The program that the environment variable names, or else the first of `names` on PATH.
+ * @param {string} variable
+ * @param {string[]} names
+ */
 export function executable(variable, names) {
-  const folders = process.env.PATH.split(delimiter);
+  const folders = (process.env.PATH ?? "").split(delimiter);
   const found = process.env[variable] ?? names.flatMap((name) => folders.map((f) => join(f, name))).find(existsSync);
   if (!found) throw new Error(`${names[0]} is not on PATH: install it, or set ${variable} to its executable`);
   return found;
@@ -25,14 +29,20 @@ export function launch() {
   });
 }
 
-/** The fragment that opens a design, given as TOML, with parameters such as `panel`, `theme` and `lang`. */
+/**
+ * The fragment that opens a design, given as TOML, with parameters such as `panel`, `theme` and `lang`.
+ * @param {Record<string, string | undefined>} [options]
+ */
 export function fragment({ design, ...parameters } = {}) {
   const packed = design === undefined ? undefined : `1.${deflateSync(design).toString("base64url")}`;
   const pairs = Object.entries({ ...parameters, design: packed }).filter(([, value]) => value !== undefined);
-  return pairs.length ? `#${new URLSearchParams(pairs)}` : "";
+  return pairs.length ? `#${new URLSearchParams(/** @type {string[][]} */ (pairs))}` : "";
 }
 
-/** Waits until the app in a page or a frame has started and nothing in it is being worked out. */
+/**
+ * Waits until the app in a page or a frame has started and nothing in it is being worked out.
+ * @param {import("playwright-core").Page | import("playwright-core").Frame} page
+ */
 export async function settled(page) {
   await page.waitForSelector("#app[data-ready]", { state: "attached" });
   // An edit marks the page busy only when it is drawn.

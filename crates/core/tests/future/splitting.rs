@@ -111,8 +111,9 @@ fn brute_force(keys: &[u64], limit: usize, kept: usize) -> Vec<f64> {
 #[test]
 fn the_formulas_agree_with_writing_every_row() {
     const ROWS: u64 = 200_000;
+    type KeyOfRow<'a> = &'a dyn Fn(u64) -> u64;
     let noise = |row: u64| mix(row) >> 32;
-    let patterns: [(&str, &dyn Fn(u64) -> u64, f64); 6] = [
+    let patterns: [(&str, KeyOfRow, f64); 6] = [
         ("hashed", &noise, 1.0),
         ("rising", &|row| row, 1.0),
         ("falling", &|row| ROWS - row, 1.0),
