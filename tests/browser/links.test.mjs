@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { inflateSync } from "node:zlib";
 
+import { marked } from "marked";
+
 import { appTest, assertAccessible, browserTest, download, fragment, settled } from "./support/harness.mjs";
 import { openExample, setting, type, verdict } from "./support/page.mjs";
 import { file, share } from "./support/share.mjs";
@@ -164,6 +166,24 @@ appTest("the review has the verdict, the statement and a link back", { design: f
   assert.match(text, /\| Unreachable regions \| 20 \| proved \|/);
   assert.match(text, /NUMREGIONS => 40, SPLITALGO => 'HexStringSplit'/);
   assert.match(designIn(/\]\((https:\/\/wiki\.example\/lab\/#\S+)\)/.exec(text)[1]), /msisdn\[7:11\]/);
+});
+
+const MARKUP = "<img src=x> ``` [a](b) *c* | &amp;";
+const markupKey = `"${MARKUP}" + v`;
+const markupDesign = `version = 1
+key = ${JSON.stringify(markupKey)}
+fields.v = { type = "choice", values = ["\\n\`\`\`\\n<b>", "# x"] }
+splits.keys = ['</pre><i>', '\`\`\`\`']`;
+appTest("markup in a design stays text when its review is rendered", { design: markupDesign }, async (page) => {
+  const { text } = await download(page, (await share(page, "Review")).getByRole("button", { name: "Download" }));
+  const rendered = await page.evaluate((html) => {
+    const { body } = new DOMParser().parseFromString(html, "text/html");
+    const texts = (selector) => [...body.querySelectorAll(selector)].map((element) => element.textContent.trim());
+    return { foreign: texts("img, b, i, em"), links: texts("a"), titles: texts("h1"), blocks: texts("pre"), code: texts("li code") };
+  }, marked.parse(text));
+  assert.deepEqual([rendered.foreign, rendered.links.length, rendered.titles.length], [[], 1, 1]);
+  assert.deepEqual([rendered.blocks.length, rendered.blocks[0]], [3, markupKey]);
+  assert.ok(rendered.code.some((code) => code.includes(MARKUP)), text);
 });
 
 appTest("the reader's language and theme are remembered, but a link's own come first", async (page, site) => {

@@ -12,7 +12,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use crate::draft::Draft;
 use crate::error::Error;
 use crate::examples::{self, Example};
-use crate::words::link as say;
+use crate::words::{Message, link as say};
 
 const FORMAT: u32 = 1;
 
@@ -131,9 +131,9 @@ pub fn open(text: &str) -> Result<Draft, Error> {
     }
 }
 
-/// Whether a draft holds split keys that were cut from real rows, and so can reveal them. They stay in
-/// the draft when another method is picked.
-pub fn has_fitted_keys(draft: &Draft) -> bool {
+/// What to know before sharing a draft: that it holds split keys which were cut from real rows. They stay
+/// in the draft when another method is picked.
+pub fn warning(draft: &Draft) -> Option<Message> {
     let method = draft.text("splits.method").to_ascii_lowercase();
-    !matches!(method.trim(), "manual" | "") && !draft.text("splits.keys").is_empty()
+    (!matches!(method.trim(), "manual" | "") && !draft.text("splits.keys").is_empty()).then(say::fitted)
 }

@@ -7,6 +7,9 @@ use crate::model::Model;
 use crate::report::Report;
 use crate::words::{Lang, Message, Piece, review as say};
 
+/// What to save a review as.
+pub const FILE: &str = "rowkey-review.md";
+
 /// A block of more bytes than this would bury the review.
 const LONGEST_BLOCK: usize = 20_000;
 

@@ -116,8 +116,8 @@ fn both_ends_refuse_what_is_too_large() {
 fn only_fitted_keys_count_as_real_data() {
     let keys = Edit::set("splits.keys", Setting::List(vec!["alice".into()]));
     let method = |name| Edit::set("splits.method", name);
-    assert!(link::has_fitted_keys(&calls().with(&[keys.clone(), method("fitted")])));
-    assert!(link::has_fitted_keys(&calls().with(&[keys.clone(), method("hex")])));
-    assert!(!link::has_fitted_keys(&calls().with(&[method("fitted")])));
-    assert!(!link::has_fitted_keys(&calls().with(&[keys, method("manual")])));
+    assert!(link::warning(&calls().with(&[keys.clone(), method("fitted")])).is_some());
+    assert!(link::warning(&calls().with(&[keys.clone(), method("hex")])).is_some());
+    assert!(link::warning(&calls().with(&[method("fitted")])).is_none());
+    assert!(link::warning(&calls().with(&[keys, method("manual")])).is_none());
 }

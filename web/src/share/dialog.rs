@@ -73,12 +73,12 @@ fn link_pane(app: &App, site: &str) -> Html {
 
 fn review_pane(app: &App, site: &str) -> Html {
     if app.error.is_some() {
-        return warning(say::mend_first());
+        return warning(say::mend_first().into());
     }
     let outcome = app.outcome.as_ref().filter(|_| app.stage() == Some(Stage::Complete));
     let review = outcome.map(|outcome| {
         let markdown = review::markdown(&outcome.subject.model, &outcome.report, site, app.lang);
-        html! { <>{ kit::code_block("Markdown", "rowkey-review.md", markdown) }{ kit::note(say::review_note()) }</> }
+        html! { <>{ kit::code_block("Markdown", review::FILE, markdown) }{ kit::note(say::review_note()) }</> }
     });
     kit::awaited(review, outcome.is_none() && !app.crashed)
 }
@@ -97,17 +97,17 @@ fn site_box(site: &str, typed: Callback<String>) -> Html {
 }
 
 fn fitted_warning(app: &App) -> Html {
-    if link::has_fitted_keys(&app.draft) { warning(say::fitted()) } else { Html::default() }
+    link::warning(&app.draft).map(|message| warning(kit::message(&message))).unwrap_or_default()
 }
 
 pub fn length_warning(link: &str) -> Html {
-    if link.len() > link::SAFE_LENGTH { warning(&say::long_link(link.len())) } else { Html::default() }
+    if link.len() > link::SAFE_LENGTH { warning(say::long_link(link.len()).into()) } else { Html::default() }
 }
 
 pub fn refusal(error: &Error) -> Html {
-    html! { <p class="notice" role="alert">{ kit::message(&error.details().message) }</p> }
+    warning(kit::message(&error.details().message))
 }
 
-fn warning(text: &str) -> Html {
+pub fn warning(text: Html) -> Html {
     html! { <p class="notice" role="alert">{ text }</p> }
 }

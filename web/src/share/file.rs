@@ -8,6 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::dialog::warning;
 use crate::sample::stream::decoders;
 use crate::state::{Action, use_app};
 use crate::words::{self, share as say};
@@ -57,7 +58,7 @@ pub fn Files(Props { done }: &Props) -> Html {
             <textarea rows="5" spellcheck="false" aria-label={say::paste()} placeholder={say::paste()}
                 value={text.clone()} {oninput} />
             if let Some(problem) = &offered.problem {
-                <p class="notice" role="alert">{ problem }</p>
+                { warning(problem.into()) }
             }
             <div>
                 if let Some(draft) = offered.draft.clone() {

@@ -7,6 +7,7 @@ use rowkey_core::link;
 use yew::prelude::*;
 
 use super::address;
+use super::dialog::warning;
 use super::preferences::theme_name;
 use crate::kit;
 use crate::panels::{self, BalancePanel, KeyPanel, SizePanel, SplitsPanel};
@@ -68,7 +69,7 @@ pub fn compact(app: &App, panel: Panel) -> Html {
     html! {
         <main class="compact">
             if let Some(error) = unseen {
-                <p class="notice" role="alert">{ error.describe(words::lang()) }</p>
+                { warning(error.describe(words::lang()).into()) }
             }
             { body }
             { footer(app) }

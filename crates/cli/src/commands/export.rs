@@ -3,27 +3,47 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::builder::PossibleValuesParser;
 use rowkey_core::export::Target;
-use rowkey_core::json;
-use rowkey_core::model::Input;
+use rowkey_core::model::{Input, Model};
+use rowkey_core::report::Report;
+use rowkey_core::rows::Rows;
+use rowkey_core::{json, review};
 
 use crate::failure::Outcome;
 use crate::files::DesignFile;
 use crate::output::Output;
 
+/// The one target that is a report on the design rather than code for it.
+const MARKDOWN: &str = "markdown";
+
 #[derive(Args)]
 pub struct Arguments {
-    /// What to write
-    #[arg(value_parser = Target::NAMES, ignore_case = true)]
+    /// What to write: code, or a design review in Markdown
+    #[arg(value_parser = PossibleValuesParser::new(Target::NAMES.into_iter().chain([MARKDOWN])), ignore_case = true)]
     target: String,
     /// The design file
     design: PathBuf,
+    /// Where Rowkey Lab is hosted, for the review's link back
+    #[arg(long, value_name = "URL", default_value = "rowkey-lab.html")]
+    site: String,
 }
 
 pub fn run(arguments: &Arguments, output: &Output) -> Outcome {
-    let target = Target::parse(&arguments.target)?;
     let file = DesignFile::read(&arguments.design)?;
     let model = file.model(Input::Generated)?;
+    if arguments.target.eq_ignore_ascii_case(MARKDOWN) {
+        return markdown(&model, &arguments.site, output);
+    }
+    let target = Target::parse(&arguments.target)?;
     let code = target.code(&model).map_err(|error| file.failure(error))?;
     output.print(|| json::export(target, &model, &code), || code.clone())
+}
+
+fn markdown(model: &Model, site: &str, output: &Output) -> Outcome {
+    if let Some(warning) = rowkey_core::link::warning(&model.design.draft) {
+        eprintln!("warning: {}", warning.text(output.lang));
+    }
+    let text = review::markdown(model, &Report::count(&Rows::new(model, None)?), site, output.lang);
+    output.print(|| serde_json::json!({ "target": MARKDOWN, "file": review::FILE, "code": text }), || text.clone())
 }

@@ -4,6 +4,7 @@ mod basics;
 mod export;
 mod future;
 mod import;
+mod review;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

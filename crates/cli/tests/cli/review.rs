@@ -1,0 +1,37 @@
+//! `rowkey export markdown`, and the frozen design files.
+
+use rowkey_core::link;
+
+use super::{rowkey, rowkey_reading};
+
+#[test]
+fn the_review_has_the_verdict_the_fix_and_a_link_that_holds_the_design() {
+    let run = rowkey(&["export", "markdown", "examples/unhashed.toml", "--site", "https://example.org/a (b)/"]);
+    assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+    for line in ["| Unreachable regions | 20 | proved |", "    - Fix: Use decimal splits", "create 'ns_boco:test',"] {
+        assert!(run.stdout.lines().any(|written| written == line), "{line} in {}", run.stdout);
+    }
+    let (_, address) = run.stdout.split_once("](https://example.org/a%20%28b%29/").unwrap();
+    assert!(link::open(address).unwrap().text("key").starts_with("msisdn[7:11]"));
+}
+
+#[test]
+fn a_review_with_fitted_keys_warns_of_them() {
+    let design = b"version = 1\nsplits = { method = 'fitted', keys = ['alice'] }";
+    let run = rowkey_reading(&["export", "markdown", "-", "--json", "--lang", "zh-Hans"], design);
+    assert!(run.stderr.contains("真实数据"), "{}", run.stderr);
+    assert!(run.json()["code"].as_str().unwrap().starts_with("# 行键评审"));
+}
+
+#[test]
+fn frozen_files_keep_their_meaning() {
+    let check = |name: &str| rowkey(&["check", &format!("tests/frozen/{name}.toml"), "--json"]).json();
+    assert_eq!(check("v1-size-only")["size"]["regions"], 761);
+    assert_eq!(check("v1-calls")["regions"][1]["start"], "06666666");
+
+    // The reversed number starts with an even choice of digit: 0-1, 2-4, 5-7 and 8-9.
+    let report = check("v1-chinese");
+    for (region, share) in [0.2, 0.3, 0.3, 0.2].into_iter().enumerate() {
+        assert!((report["regions"][region]["share"].as_f64().unwrap() - share).abs() < 0.01);
+    }
+}
