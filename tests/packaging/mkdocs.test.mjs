@@ -15,7 +15,6 @@ wiki.write("mkdocs.yml", `
 site_name: Wiki
 # The theme would fetch its highlighter from elsewhere.
 theme: { name: mkdocs, highlightjs: false }
-plugins: []
 extra_javascript:
   - rowkey-lab/rowkey-lab.js
 `);

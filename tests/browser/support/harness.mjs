@@ -68,8 +68,10 @@ async function watch(context, site) {
   await context.route(/^https?:/, (route) => {
     const request = route.request();
     const url = new URL(request.url());
-    const isFile = /\/$|\.(html|css|js|bin|wasm|ico|png|svg|woff2)$/.test(url.pathname);
-    if (url.origin === new URL(site).origin && request.method() === "GET" && isFile) return route.continue();
+    const isFile = /\/$|\.(html|css|js|json|bin|wasm|ico|png|svg|woff2)$/.test(url.pathname);
+    // The app's own files carry nothing in their query but the build's stamp.
+    const carriesNothing = request.method() === "GET" && (request.isNavigationRequest() || /^(\?\w{8})?$/.test(url.search));
+    if (url.origin === new URL(site).origin && isFile && carriesNothing) return route.continue();
     requests.push(request.url());
     return route.abort();
   });
