@@ -63,6 +63,8 @@ pub struct State {
     pub whole_tally: Option<Shared<Tally>>,
     /// The newest report, which may be on an earlier subject.
     pub outcome: Option<Shared<Outcome>>,
+    /// A first chart that is newer than `outcome`.
+    pub estimate: Option<Shared<Outcome>>,
     /// Whether a worker crashed while reporting on the subject.
     pub crashed: bool,
     /// How far a long count has got, from 0 to 1.
@@ -115,6 +117,7 @@ impl State {
             subject: Shared::new(Subject::blank()),
             whole_tally: None,
             outcome: None,
+            estimate: None,
             crashed: false,
             progress: None,
             lang: start.lang,
@@ -141,14 +144,14 @@ impl State {
         self.error.is_none() && self.subject == *subject
     }
 
-    /// How far the report on the subject has got.
+    /// How far the report on the subject has got, once its rows are counted.
     pub fn stage(&self) -> Option<Stage> {
         self.outcome.as_ref().filter(|outcome| outcome.subject == self.subject).map(|outcome| outcome.stage)
     }
 
     /// The subject, once its rows are counted.
     pub fn counted_subject(&self) -> Option<Shared<Subject>> {
-        (self.crashed || self.stage() >= Some(Stage::Counted)).then(|| self.subject.clone())
+        (self.crashed || self.stage().is_some()).then(|| self.subject.clone())
     }
 
     /// Whether the draft waits for a worker to fit its splits. Until then the subject keeps its old ones.
@@ -236,9 +239,10 @@ impl Reducible for State {
             Action::Counted(subject, tally) if subject == state.subject => state.whole_tally = Some(tally),
             Action::Counted(..) => {}
             Action::Progress(progress) => state.progress = progress,
+            Action::Reported(outcome) if outcome.stage == Stage::Estimate => state.estimate = Some(outcome),
             Action::Reported(outcome) => {
                 state.progress = state.progress.filter(|_| outcome.stage != Stage::Counted);
-                state.outcome = Some(outcome);
+                (state.outcome, state.estimate) = (Some(outcome), None);
             }
             Action::Crashed => (state.crashed, state.progress) = (true, None),
             Action::Lang(lang) => state.lang = lang,

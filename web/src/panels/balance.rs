@@ -22,33 +22,16 @@ pub fn BalancePanel() -> Html {
     let app = use_app();
     let chosen = use_state_eq(|| None::<Measure>);
     let per_server = use_state_eq(|| false);
-    let outcome = app.outcome.clone().filter(|_| !app.crashed || app.stage().is_some());
-    let measure = chosen.or(outcome.as_deref().map(Measure::usual)).unwrap_or(Measure::Rows);
-    let has_servers = outcome.as_ref().is_some_and(|outcome| outcome.subject.model.servers > 1);
+    let charted = app.estimate.as_ref().or(app.outcome.as_ref());
+    let measure = chosen.or(charted.map(|outcome| Measure::usual(outcome))).unwrap_or(Measure::Rows);
+    let has_servers = charted.is_some_and(|outcome| outcome.subject.model.servers > 1);
     let grouped = *per_server && has_servers;
-    let chart = use_memo((outcome.clone(), measure, grouped, app.lang), |(outcome, ..)| {
+    let chart = use_memo((charted.map(|outcome| outcome.tally.clone()), measure, grouped, app.lang), |_| {
         let bars = if grouped { by_server } else { by_region };
-        bars(outcome.as_ref()?, measure).map(|bars| Rc::new(bars.chart()))
+        bars(charted?, measure).map(|bars| Rc::new(bars.chart()))
     });
-
+    let chart_is_late = charted.is_none_or(|outcome| outcome.subject != app.subject);
     let (set_measure, set_grouping) = (chosen.setter(), per_server.setter());
-    let result = outcome.map(|outcome| html! {
-        <div class={classes!("stack", app.error.is_some().then_some("stale"))}>
-            <div class="heading">
-                { verdict(&app, &outcome) }
-                if chart.is_some() {
-                    { kit::choices(say::measure(), &[say::size(), say::rows()], measure as usize,
-                        (move |index: usize| set_measure.set(Some([Measure::Bytes, Measure::Rows][index]))).into()) }
-                }
-                if chart.is_some() && has_servers {
-                    { kit::choices(say::grouping(), &[say::by_region(), say::by_server()], usize::from(grouped),
-                        (move |index| set_grouping.set(index == 1)).into()) }
-                }
-            </div>
-            { Option::clone(&chart).map(kit::chart).unwrap_or_default() }
-            { findings(&app, &outcome) }
-        </div>
-    });
     html! {
         <section class="balance" aria-label={say::balance()}>
             if let Some(progress) = app.progress {
@@ -57,21 +40,43 @@ pub fn BalancePanel() -> Html {
             if let Some(error) = &app.error {
                 { problem(&app, error) }
             }
-            if app.crashed && app.stage().is_some() {
+            if app.crashed {
                 <p class="error" role="alert">{ say::incomplete() }</p>
             }
-            { kit::awaited(result, app.stage().is_none() && !app.crashed) }
+            <div class={classes!("stack", app.error.is_some().then_some("stale"))}>
+                <div class="heading">
+                    { verdict(&app) }
+                    if chart.is_some() {
+                        { kit::choices(say::measure(), &[say::size(), say::rows()], measure as usize,
+                            (move |index: usize| set_measure.set(Some([Measure::Bytes, Measure::Rows][index]))).into()) }
+                    }
+                    if chart.is_some() && has_servers {
+                        { kit::choices(say::grouping(), &[say::by_region(), say::by_server()], usize::from(grouped),
+                            (move |index| set_grouping.set(index == 1)).into()) }
+                    }
+                </div>
+                <div class={classes!("drawn", chart_is_late.then_some("late"))}>
+                    { Option::clone(&chart).map(kit::chart).unwrap_or_default() }
+                </div>
+                if let Some(outcome) = &app.outcome {
+                    <div class={app.stage().is_none().then_some("late")}>{ findings(&app, outcome) }</div>
+                }
+            </div>
         </section>
     }
 }
 
-fn verdict(app: &App, outcome: &Outcome) -> Html {
-    let verdict = &outcome.report.verdict;
+fn verdict(app: &App) -> Html {
     let busy = app.stage() != Some(Stage::Complete) && !app.crashed;
     html! {
-        <div class="verdict" role="status" tabindex="-1" aria-busy={busy.then_some("true")}>
-            { kit::severity(verdict.severity) }
-            <p>{ kit::message(&verdict.message) }</p>
+        <div class={classes!("verdict", app.stage().is_none().then_some("late"))} role="status" tabindex="-1"
+            aria-busy={busy.then_some("true")}>
+            if let Some(outcome) = &app.outcome {
+                { kit::severity(outcome.report.verdict.severity) }
+                <p>{ kit::message(&outcome.report.verdict.message) }</p>
+            } else {
+                <p>{ say::counting() }</p>
+            }
         </div>
     }
 }

@@ -20,8 +20,9 @@ use crate::work::count::Outcome;
 pub fn RegionsTab() -> Html {
     let app = use_app();
     let by_size = use_state_eq(|| false);
-    let order = use_memo((app.outcome.clone(), *by_size), |(outcome, by_size)| {
-        outcome.as_ref().and_then(|outcome| outcome.report.balance.as_ref()).filter(|_| *by_size).map(fullest_first)
+    // Every keystroke draws the tab again, and the table is most of that work.
+    let listed = use_memo((app.outcome.clone(), *by_size, app.lang), |(outcome, by_size, _)| {
+        outcome.as_ref().map(|outcome| table(outcome, *by_size)).unwrap_or_default()
     });
     let sort = by_size.setter();
     let result = app.outcome.as_ref().map(|outcome| {
@@ -37,7 +38,7 @@ pub fn RegionsTab() -> Html {
                                 (move |index| sort.set(index == 1)).into()) }
                         }
                     </div>
-                    { table(outcome, order) }
+                    { Html::clone(&listed) }
                 </div>
             </>
         }
@@ -83,7 +84,8 @@ fn figures(balance: &Balance) -> Html {
     kit::figures(figures)
 }
 
-fn table(outcome: &Shared<Outcome>, order: Rc<Option<Vec<u64>>>) -> Html {
+fn table(outcome: &Shared<Outcome>, by_size: bool) -> Html {
+    let order = outcome.report.balance.as_ref().filter(|_| by_size).map(fullest_first);
     let model = &outcome.subject.model;
     let has_servers = model.servers > 1;
     let mut columns = vec![say::region(), say::start_key(), say::end_key()];
@@ -93,7 +95,7 @@ fn table(outcome: &Shared<Outcome>, order: Rc<Option<Vec<u64>>>) -> Html {
     }
     let shown = outcome.clone();
     let row = move |index: usize| {
-        let region = Option::as_ref(&order).map_or(index, |order| order[index] as usize);
+        let region = order.as_ref().map_or(index, |order| order[index] as usize);
         let model = &shown.subject.model;
         let bounds = [model.regions.start(region), model.regions.end(region)].map(|key| Cell::Key(key.to_vec()));
         let mut cells = vec![Cell::Index(region)];

@@ -23,11 +23,11 @@ const LEAST_ROWS_A_REGION: u64 = 2;
 const PROGRESS_MILLIS: f64 = 250.0;
 
 /// How complete a report is.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
-    /// The balance, on the first rows.
+    /// Only the chart, on the first rows.
     Estimate,
-    /// The balance, on all the rows.
+    /// The balance and its findings, on all the rows.
     Counted,
     /// With writes, queries and growth.
     Complete,
@@ -137,8 +137,11 @@ impl Counting {
     }
 
     fn report(&mut self, tally: Shared<Tally>, stage: Stage) {
-        let (job, lane) =
-            if stage == Stage::Complete { (&jobs::REPORT, Lane::Long) } else { (&jobs::BALANCE, Lane::Any) };
+        let (job, lane) = match stage {
+            Stage::Estimate => (&jobs::GLANCE, Lane::Any),
+            Stage::Counted => (&jobs::BALANCE, Lane::Any),
+            Stage::Complete => (&jobs::REPORT, Lane::Long),
+        };
         let counted = tally.clone();
         let done = self.then(move |this, report| {
             let outcome = Outcome { subject: this.subject.clone(), tally: counted.clone(), report, stage };

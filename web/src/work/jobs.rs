@@ -30,6 +30,7 @@ jobs! {
     FIT: Draft => Result<Fit, Error> = |subject, draft, _| fit(subject, &draft);
     /// The tally of a range of rows, and the milliseconds that it took.
     TALLY: (u64, u64) => (Tally, f64) = |subject, (first, end), _| timed_tally(subject, first, end);
+    GLANCE: Tally => Report = |subject, tally, _| Report::glance(subject.rows(), &tally);
     BALANCE: Tally => Report = |subject, tally, _| Report::of_balance(subject.rows(), &tally);
     REPORT: Tally => Report = |subject, tally, _| Report::of_findings(subject.rows(), &tally);
     /// Takes the milliseconds that the heat map zooms to.

@@ -23,7 +23,11 @@ pub(super) struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     pub fn new(rows: &'a Rows<'a>, tally: &'a Tally) -> Evidence<'a> {
-        let (key, drawn) = (rows.model.key.as_ref(), rows.spread(DRAWN_ROWS));
+        Evidence::drawing(rows, tally, DRAWN_ROWS)
+    }
+
+    pub fn drawing(rows: &'a Rows<'a>, tally: &'a Tally, count: usize) -> Evidence<'a> {
+        let (key, drawn) = (rows.model.key.as_ref(), rows.spread(count));
         let fields = key.map_or(&[][..], |key| &key.fields);
         let audit = tally.audit.as_ref().unwrap_or(&rows.audit);
         let broken: Vec<usize> =

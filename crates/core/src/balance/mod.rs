@@ -61,6 +61,11 @@ impl Balance {
         Some((balance, findings))
     }
 
+    /// The figures alone, with the keys' lengths from only a few rows.
+    pub fn glance(rows: &Rows, tally: &Tally) -> Option<Balance> {
+        (tally.counted() > 0).then(|| Balance::new(&Evidence::drawing(rows, tally, 16)))
+    }
+
     fn new(evidence: &Evidence) -> Balance {
         let (model, tally) = (evidence.rows.model, evidence.tally);
         let mut server_rows = vec![0; model.servers];

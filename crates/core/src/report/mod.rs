@@ -30,6 +30,16 @@ pub struct Report {
 }
 
 impl Report {
+    /// Only what the chart of regions shows, with no findings or verdict: the answer to a keystroke.
+    pub fn glance(rows: &Rows, tally: &Tally) -> Report {
+        Report::of(rows, Balance::glance(rows, tally), Vec::new())
+    }
+
+    fn of(rows: &Rows, balance: Option<Balance>, findings: Vec<Finding>) -> Report {
+        let (sizing, verdict) = (rows.model.sizing.clone(), Verdict::default());
+        Report { sizing, balance, writes: None, growth: None, storage: None, findings, verdict }
+    }
+
     /// Size and stored balance only, which is quick enough to follow typing.
     pub fn of_balance(rows: &Rows, tally: &Tally) -> Report {
         let model = rows.model;
@@ -38,8 +48,7 @@ impl Report {
         findings.extend(sample_findings::findings(rows, tally));
         findings.extend(model.key.iter().flat_map(|key| key.warnings.clone()));
         findings.extend(sizing::findings(&model.design, &model.sizing, model.regions.count()));
-        let (sizing, verdict) = (model.sizing.clone(), Verdict::default());
-        Report { sizing, balance, writes: None, growth: None, storage: None, findings, verdict }.concluded(rows)
+        Report::of(rows, balance, findings).concluded(rows)
     }
 
     /// Every finding and the final verdict, without the figures on growth and storage.

@@ -42,7 +42,11 @@ fn ChartView(Props { chart }: &Props) -> Html {
     let onpointerleave = {
         let cursor = cursor.setter();
         // A finger leaves as soon as it lifts, and its details should stay.
-        move |event: PointerEvent| (event.pointer_type() != "touch").then(|| cursor.set(None)).unwrap_or_default()
+        move |event: PointerEvent| {
+            if event.pointer_type() != "touch" {
+                cursor.set(None);
+            }
+        }
     };
     let onkeydown = {
         let (chart, cursor) = (chart.clone(), cursor.clone());

@@ -1,6 +1,6 @@
 // How quickly the page answers, in Chromium. Run it after `cargo xtask dist`:
 //
-//   node benches/latency.mjs [DIST]
+//   node bench/latency.mjs [DIST]
 
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -63,8 +63,8 @@ async function typing(regions) {
     new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration)))
       .observe({ type: "longtask" });
     addEventListener("keydown", ({ timeStamp }) => {
-      const result = document.querySelector(".balance .awaited");
-      window.answered = (${whenDrawn})(() => !result.ariaBusy).then((end) => end - timeStamp);
+      const result = document.querySelector(".balance .drawn");
+      window.answered = (${whenDrawn})(() => !result.matches(".late")).then((end) => end - timeStamp);
     });`);
   const times = [];
   for (let index = 0; index < KEYSTROKES; index++) {
