@@ -45,6 +45,8 @@ enum Command {
     Key(commands::key::Arguments),
     /// Report where the rows land and what is wrong
     Check(commands::check::Arguments),
+    /// Plan a query: its method, its cost and the scan to run
+    Scan(commands::scan::Arguments),
     /// Print a statement that creates the table, or code that builds its keys
     Export(commands::export::Arguments),
     /// Read a sample or what HBase prints about a table, and diagnose it
@@ -63,6 +65,7 @@ fn main() -> ExitCode {
         Command::Splits(arguments) => commands::splits::run(&arguments, &output),
         Command::Key(arguments) => commands::key::run(&arguments, &output),
         Command::Import(arguments) => commands::import::run(&arguments, &output),
+        Command::Scan(arguments) => commands::scan::run(&arguments, &output),
         Command::Check(arguments) => commands::check::run(&arguments, &output),
         Command::Export(arguments) => commands::export::run(&arguments, &output),
     };

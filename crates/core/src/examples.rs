@@ -28,6 +28,7 @@ pub const ALL: &[Example] = &[
     example!("unhashed", say::unhashed),
     example!("date-first", say::date_first),
     example!("moving-salt", say::moving_salt),
+    example!("middle-field", say::middle_field),
     example!("many-columns", say::many_columns),
     example!("region-count", say::region_count),
     example!("create", say::create),

@@ -4,5 +4,6 @@ pub mod check;
 pub mod export;
 pub mod import;
 pub mod key;
+pub mod scan;
 pub mod size;
 pub mod splits;

@@ -4,6 +4,7 @@ mod balance;
 mod future;
 pub mod import;
 mod layout;
+pub mod query;
 
 use rowkey_core::Lang;
 use rowkey_core::finding::{Finding, Severity};
@@ -43,6 +44,7 @@ pub fn report(model: &Model, report: &Report, lang: Lang) -> String {
             "Regions",
             &report.balance.as_ref().map(|balance| balance::regions(model, balance)).unwrap_or_default(),
         ),
+        query::costs(model, &report.queries, lang),
         future::sections(model, report, lang),
     ];
     format!("{}\n{}", report.verdict.message.text(lang), sections.concat())

@@ -4,6 +4,7 @@ mod basics;
 mod export;
 mod future;
 mod import;
+mod query;
 mod review;
 
 use std::io::Write;

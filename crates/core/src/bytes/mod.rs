@@ -3,11 +3,13 @@
 mod decimal;
 mod notation;
 mod packed;
+mod range;
 mod set;
 
 pub use decimal::push_decimal;
 pub use notation::{from_hex, parse, parse_as_hbase, parse_into, to_hex, to_text};
 pub use packed::Packed;
+pub use range::KeyRange;
 pub use set::ByteSet;
 
 /// The longest rowkey that HBase accepts (`HConstants.MAX_ROW_LENGTH`).

@@ -5,9 +5,11 @@ mod common;
 mod export;
 mod future;
 mod import;
+mod query;
 mod report;
 
 pub use common::{error, finding, findings, setting};
 pub use export::export;
 pub use import::{fit, imported, reading};
+pub use query::scan;
 pub use report::{key, report, sizing, splits};

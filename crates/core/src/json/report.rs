@@ -56,6 +56,7 @@ pub fn report(model: &Model, report: &Report, lang: Lang) -> Value {
         "growth": report.growth.as_ref().map(|growth| future::growth(model, growth, lang)),
         "bulk_load": report.growth.as_ref().map(|growth| future::bulk_load(&growth.bulk_load)),
         "storage": report.storage.as_ref().map(|storage| future::storage(model, storage, lang)),
+        "queries": super::query::queries(model, &report.queries),
         "regions": (0..model.regions.count()).map(region).collect::<Value>(),
         "servers": balance.map_or(json!([]), servers),
     })

@@ -10,6 +10,7 @@ pub use verdict::Verdict;
 use crate::balance::{Balance, Tally};
 use crate::finding::{Finding, Severity};
 use crate::growth::{self, DEFAULT_HORIZON, Growth};
+use crate::query::{self, Cost};
 use crate::rows::Rows;
 use crate::sizing::{self, Sizing};
 use crate::storage::{self, Storage};
@@ -25,6 +26,8 @@ pub struct Report {
     /// Only in the whole report.
     pub growth: Option<Growth>,
     pub storage: Option<Storage>,
+    /// Only in the whole report: the cost of each of the design's queries that can be planned.
+    pub queries: Vec<Option<Cost>>,
     pub findings: Vec<Finding>,
     pub verdict: Verdict,
 }
@@ -37,7 +40,7 @@ impl Report {
 
     fn of(rows: &Rows, balance: Option<Balance>, findings: Vec<Finding>) -> Report {
         let (sizing, verdict) = (rows.model.sizing.clone(), Verdict::default());
-        Report { sizing, balance, writes: None, growth: None, storage: None, findings, verdict }
+        Report { sizing, balance, writes: None, growth: None, storage: None, queries: Vec::new(), findings, verdict }
     }
 
     /// Size and stored balance only, which is quick enough to follow typing.
@@ -60,13 +63,15 @@ impl Report {
         report.findings.splice(..0, report.writes.as_ref().and_then(|writes| writes.finding(rows, uneven)));
         report.findings.extend(growth::findings(rows, &tally.rows));
         report.findings.extend(storage::finding(rows));
+        report.findings.extend(query::findings(rows));
         report.concluded(rows)
     }
 
     /// The whole report.
     pub fn new(rows: &Rows, tally: &Tally) -> Report {
+        let queries = query::plans(rows).into_iter().map(|plan| Some(plan.ok()?.cost)).collect();
         let growth = Some(Growth::new(rows, &tally.rows, DEFAULT_HORIZON));
-        Report { growth, storage: Storage::new(rows), ..Report::of_findings(rows, tally) }
+        Report { growth, storage: Storage::new(rows), queries, ..Report::of_findings(rows, tally) }
     }
 
     /// The whole report at the default row count, counted on this thread.

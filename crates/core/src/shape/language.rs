@@ -191,9 +191,14 @@ impl Language {
         self.count() <= 1.0
     }
 
+    /// As [`Language::count`], if [`Language::enumerate`] can list the strings at all.
+    pub fn listed_count(&self) -> Option<f64> {
+        self.forms.iter().all(|form| form.tail.max == 0).then(|| self.count())
+    }
+
     /// Every string, sorted, unless there may be more than `limit`.
     pub fn enumerate(&self, limit: usize) -> Option<Vec<Vec<u8>>> {
-        if self.count() > limit as f64 || self.forms.iter().any(|form| form.tail.max > 0) {
+        if self.listed_count()? > limit as f64 {
             return None;
         }
         let mut all = Packed::default();

@@ -9,6 +9,7 @@ mod facts;
 mod functions;
 mod language;
 mod numbers;
+pub mod order;
 mod patterns;
 pub mod phoenix;
 pub(crate) mod pieces;

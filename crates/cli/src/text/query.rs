@@ -1,0 +1,69 @@
+//! Plans of queries.
+
+use rowkey_core::Lang;
+use rowkey_core::bytes::{self, KeyRange};
+use rowkey_core::model::Model;
+use rowkey_core::query::{Alternative, Cost, Plan, Remedy, about_rows};
+
+use super::layout::{section, table};
+use crate::output::printable;
+
+/// `--json` has them all.
+const SHOWN_RANGES: usize = 20;
+
+pub fn plan(plan: &Plan, lang: Lang) -> String {
+    let figure =
+        |figure: rowkey_core::figure::Figure| vec![figure.label.text(lang), figure.value, figure.working.text(lang)];
+    let outcome = |cost: Option<Cost>| {
+        cost.map(|cost| format!(" (rows read {}, seeks {})", about_rows(cost.rows_read), about_rows(cost.seeks)))
+            .unwrap_or_default()
+    };
+    let alternative = |other: &Alternative| {
+        format!("{}{}: {}\n", other.method.label().text(lang), outcome(other.cost), other.reason.text(lang))
+    };
+    let remedy = |remedy: &Remedy| {
+        let code = remedy.code.as_ref().map(|code| format!("  {code}\n")).unwrap_or_default();
+        format!("{}{}: {}\n{code}", remedy.cure.label().text(lang), outcome(remedy.cost), remedy.price.text(lang))
+    };
+    let (shell, java) = plan.code.clone().unwrap_or_default();
+    let others = plan.alternatives.iter().filter(|other| other.method != plan.cost.method);
+    let sections = [
+        section("Shown for", &plan.example.as_ref().map(|example| format!("{example}\n")).unwrap_or_default()),
+        section("Cost", &table(&plan.figures().into_iter().map(figure).collect::<Vec<_>>())),
+        section("Ranges", &ranges(&plan.scan.ranges)),
+        section("Notes", &plan.notes.iter().map(|note| note.text(lang) + "\n").collect::<String>()),
+        section("HBase shell", &shell),
+        section("Java", &java),
+        section("Other methods", &others.map(alternative).collect::<String>()),
+        section("Remedies", &plan.remedies.iter().map(remedy).collect::<String>()),
+    ];
+    printable(&format!("{}: {}\n{}", plan.cost.method.label().text(lang), plan.summary.text(lang), sections.concat()))
+}
+
+fn ranges(ranges: &[KeyRange]) -> String {
+    let bound = |key: &[u8]| if key.is_empty() { "(open)".to_owned() } else { bytes::to_text(key) };
+    let row = |range: &KeyRange| vec![bound(&range.start), "to".to_owned(), bound(&range.stop)];
+    let shown = table(&ranges.iter().take(SHOWN_RANGES).map(row).collect::<Vec<_>>());
+    match ranges.len().saturating_sub(SHOWN_RANGES) {
+        0 => shown,
+        more => format!("{shown}and {more} more, which --json lists\n"),
+    }
+}
+
+/// The design's queries, for a report.
+pub(super) fn costs(model: &Model, costs: &[Option<Cost>], lang: Lang) -> String {
+    let planned = model.design.queries.iter().zip(costs).filter_map(|(query, cost)| Some((query, (*cost)?)));
+    let mut rows: Vec<Vec<String>> = planned
+        .map(|(query, cost)| {
+            let figures = [cost.ranges, cost.regions, cost.seeks, cost.rows_read, cost.rows_returned].map(about_rows);
+            [vec![cost.method.label().text(lang)], figures.to_vec(), vec![query.condition.clone()]].concat()
+        })
+        .collect();
+    if !rows.is_empty() {
+        rows.insert(
+            0,
+            ["Method", "Ranges", "Regions", "Seeks", "Read", "Returned", "Query"].map(str::to_owned).to_vec(),
+        );
+    }
+    printable(&section("Queries", &table(&rows)))
+}

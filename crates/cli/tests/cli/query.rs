@@ -1,0 +1,51 @@
+//! `rowkey scan`, and the queries in `rowkey check`.
+
+use serde_json::json;
+
+use crate::{rowkey, rowkey_reading};
+
+const DESIGN: &str = r#"
+version = 1
+key = 'a + "|" + pad(n, 2)'
+[fields]
+a = { type = "text", pattern = "[a-z]{1,9}" }
+n = { type = "integer", min = 0, max = 99 }
+c = { type = "uuid" }
+"#;
+
+#[test]
+fn every_method_lists_ranges_that_hold_its_rows() {
+    for (query, method, ranges) in [
+        ("a = 'x' and n between 1 and 9", "range", json!([{ "start": "x|01", "stop": "x|10" }])),
+        ("a = 'x' and n = 7", "get", json!([{ "start": "x|07", "stop": "x|07\\x00" }])),
+        ("a = 'x' newest 2 by n", "prefix", json!([{ "start": "x|", "stop": "x}" }])),
+        ("a in ('y', 'x')", "multi_range", json!([{ "start": "x|", "stop": "x}" }, { "start": "y|", "stop": "y}" }])),
+        ("n = 7", "regex", json!([{ "start": "", "stop": "" }])),
+        ("c = ?", "full", json!([{ "start": "", "stop": "" }])),
+        ("n > 99", "none", json!([])),
+    ] {
+        let plan = rowkey_reading(&["scan", "-", "--where", query, "--json"], DESIGN.as_bytes()).json();
+        assert_eq!((&plan["method"], &plan["ranges"]), (&json!(method), &ranges), "{query}");
+    }
+}
+
+#[test]
+fn the_text_has_the_command_to_paste() {
+    let run = rowkey_reading(&["scan", "-", "--where", "a = 'x'"], DESIGN.as_bytes());
+    assert!(run.stdout.starts_with("Prefix scan") && run.stdout.contains(r#"{STARTROW => "x|", STOPROW => "x}"}"#));
+}
+
+#[test]
+fn an_unknown_field_is_unusable_input() {
+    let run = rowkey(&["scan", "examples/hashed.toml", "--where", "msisdm = ?"]);
+    assert_eq!(run.status, 2);
+    assert!(run.stderr.contains("There is no field `msisdm`") && run.stderr.contains("Did you mean `msisdn`?"));
+}
+
+#[test]
+fn check_prices_each_query_and_warns_of_a_full_scan() {
+    let report = rowkey(&["check", "examples/middle-field.toml", "--json"]).json();
+    assert_eq!([&report["queries"][0]["method"], &report["queries"][1]["method"]], ["regex", "prefix"]);
+    assert_eq!(report["queries"][0]["cost"]["regions"], 20);
+    assert!(report["findings"].as_array().unwrap().iter().any(|finding| finding["code"] == "query_full_scan"));
+}

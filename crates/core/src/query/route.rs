@@ -1,0 +1,124 @@
+//! One way through the key, held as choices so that it can be costed before anything is enumerated.
+
+use super::condition::Operand;
+use super::recipe::{End, Filter, Loop, MAX_RANGES, Piece, Recipe, Step, TextRange, Values};
+use super::search::Search;
+
+#[derive(Clone, Default)]
+pub(super) struct Route {
+    /// The fields that loops give values to.
+    pub looped: Vec<usize>,
+    /// How each of the leading segments is known.
+    pub known: Vec<Known>,
+    /// What is done with the segment after them.
+    pub ending: Ending,
+    pub sieve: Option<Sieve>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Known {
+    Computed,
+    Buckets,
+    Periods,
+    /// Only in a filter: its first bytes, from `like`.
+    Start,
+    /// Only in a filter.
+    Not,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Ending {
+    /// No row can meet the condition on this field.
+    Nothing(usize),
+    Key,
+    #[default]
+    Prefix,
+    StartsWith,
+    Numbers,
+    Text,
+}
+
+/// A filter over the leading segments.
+#[derive(Clone)]
+pub(super) struct Sieve {
+    pub fuzzy: bool,
+    pub looped: Vec<usize>,
+    pub known: Vec<Known>,
+}
+
+impl Search<'_> {
+    pub fn recipe(&self, route: &Route) -> Recipe {
+        let at = route.known.len();
+        let mut loops = self.loops(&route.looped);
+        let end = match route.ending {
+            Ending::Nothing(field) => {
+                loops.push(Loop { field, values: Values::Declared(Vec::new()) });
+                None
+            }
+            Ending::Key => Some(End::Key),
+            Ending::Prefix => None,
+            Ending::StartsWith => self.start(at).map(|(field, expr)| End::StartsWith { field, expr: expr.clone() }),
+            Ending::Numbers => self.order(at).cloned().map(End::Numbers),
+            Ending::Text => Some(End::Text(self.text_range(at))),
+        };
+        let step = |(index, known): (usize, &Known)| match (known, self.order(index)) {
+            (Known::Periods, Some(order)) => Step::Periods(order.clone()),
+            (Known::Buckets, _) => Step::Buckets(self.buckets(index).enumerate(MAX_RANGES).unwrap_or_default()),
+            _ => Step::Computed(self.segments[index].expr.clone()),
+        };
+        Recipe {
+            loops,
+            steps: route.known.iter().enumerate().map(step).collect(),
+            end: end.unwrap_or(End::Prefix),
+            filter: route.sieve.as_ref().map(|sieve| self.filter(sieve)),
+            residual: self.residual(route),
+            reading: self.reading(route).map(|reading| reading.0),
+            assumptions: self.assumptions(route),
+        }
+    }
+
+    fn loops(&self, fields: &[usize]) -> Vec<Loop> {
+        fields.iter().map(|&field| Loop { field, values: self.asks[field].values(self.planner, field) }).collect()
+    }
+
+    pub fn text_range(&self, at: usize) -> TextRange {
+        let (segment, next) = (&self.segments[at], self.segments.get(at + 1));
+        let field = segment.fields[0];
+        let closing = next.and_then(|next| next.literal.clone()).unwrap_or_default();
+        let low = self.asks[field].condition.and_then(|condition| condition.low.as_ref());
+        let fills =
+            segment.width.is_some() && segment.width == low.and_then(|low| Operand::text(&low.operand)).map(str::len);
+        let in_order = next.is_none() || fills || self.low_delimiter(at).is_some();
+        TextRange { field, closing, last: next.is_none(), in_order, min_len: segment.language.min_len() }
+    }
+
+    /// The byte after a segment, if it is a literal below every byte that the segment can hold.
+    pub fn low_delimiter(&self, at: usize) -> Option<u8> {
+        self.delimiter(at).filter(|&byte| self.segments[at].language.alphabet().first_from(0) > Some(byte))
+    }
+
+    /// The byte after a segment, if it is a literal that the segment cannot hold.
+    pub fn delimiter(&self, at: usize) -> Option<u8> {
+        let next = self.segments.get(at + 1).filter(|next| self.segments[at].is_ended_by(next))?;
+        next.literal.as_ref()?.first().copied()
+    }
+
+    fn filter(&self, sieve: &Sieve) -> Filter {
+        let mut pieces = Vec::new();
+        for (at, (segment, known)) in self.segments.iter().zip(&sieve.known).enumerate() {
+            match (known, self.start(at), segment.width) {
+                (Known::Computed, ..) => pieces.push(Piece::Computed(segment.expr.clone())),
+                (Known::Start, Some((field, expr)), _) => {
+                    pieces.push(Piece::StartsWith { field, expr: expr.clone() });
+                    pieces.extend((!sieve.fuzzy).then_some(Piece::Rest));
+                }
+                (.., Some(width)) => pieces.push(Piece::Any(width)),
+                _ => pieces.push(self.delimiter(at).map_or(Piece::Rest, Piece::Until)),
+            }
+        }
+        if !sieve.fuzzy && sieve.known.len() < self.segments.len() && pieces.last() != Some(&Piece::Rest) {
+            pieces.push(Piece::Rest);
+        }
+        Filter { fuzzy: sieve.fuzzy, loops: self.loops(&sieve.looped), pieces }
+    }
+}

@@ -1,0 +1,49 @@
+//! Plans as shell commands and as Java.
+
+use rowkey_core::query::Method;
+
+use crate::{TIME, model, plan};
+
+const USER: &str = r#"user = { type = "text", pattern = "[a-z#{}\"']{3}" }"#;
+
+fn code(key: &str, query: &str) -> (String, String) {
+    plan(&model(key, &[USER, TIME]), query).code.unwrap()
+}
+
+#[test]
+fn keys_are_quoted_so_that_ruby_and_java_give_their_bytes() {
+    let (shell, java) = code(r#"user + "\xFF""#, r#"user = '#{"'"#);
+    assert_eq!(shell, "get 't', \"\\x23{\\x22\\xFF\"\n");
+    assert_eq!(java, "Get get = new Get(Bytes.toBytesBinary(\"#{\\\"\\\\xFF\"));\n");
+}
+
+#[test]
+fn the_newest_rows_come_first_or_from_a_reversed_scan() {
+    let (shell, _) = code("user + int64(reverse_time(time))", "user = 'ann' newest 5");
+    assert_eq!(shell, "scan 't', {STARTROW => \"ann\", STOPROW => \"ano\", LIMIT => 5}\n");
+    let (shell, java) = code("user + int64(time)", "user = 'ann' newest 5");
+    assert_eq!(shell, "scan 't', {STARTROW => \"ano\", STOPROW => \"ann\", REVERSED => true, LIMIT => 5}\n");
+    assert!(
+        java.contains(r#"withStartRow(Bytes.toBytes("ano"), false)"#)
+            && java.contains(r#"withStopRow(Bytes.toBytes("ann"), true)"#)
+    );
+}
+
+#[test]
+fn a_reversed_scan_in_the_shell_keeps_its_first_key_and_not_the_one_past_its_last() {
+    let key = r#"user + format(time, "yyyyMMddHHmmssSSS")"#;
+    let (shell, _) = code(key, "user = 'ann' and time >= '2024-03-05' and time < '2024-03-06' newest 5");
+    let expected = "scan 't', {STARTROW => \"ann20240306000000000\", STOPROW => \"ann2024030500000000/\\xFF\", REVERSED => true, \
+        LIMIT => 5, FILTER => \"RowFilter(<, 'binary:ann20240306000000000') AND RowFilter(>=, 'binary:ann20240305000000000')\"}\n";
+    assert_eq!(shell, expected);
+}
+
+#[test]
+fn a_regex_escapes_the_value_and_reads_binary_keys_as_bytes() {
+    let fields = [r#"id = { type = "text", pattern = "[a-z]{8,20}" }"#, r#"tag = { type = "text" }"#, TIME];
+    let plan = plan(&model(r#"id + "|" + tag + "|" + int64(time)"#, &fields), "tag = 'a.''é'");
+    assert_eq!(plan.cost.method, Method::Regex);
+    assert_eq!(plan.scan.regex.unwrap().source(), r"^[^\x7C]*\x7Ca\x2E\x27\xC3\xA9\x7C");
+    let (shell, java) = plan.code.unwrap();
+    assert!(shell.contains("ISO_8859_1") && java.contains("ISO_8859_1"));
+}
