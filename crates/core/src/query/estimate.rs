@@ -228,7 +228,7 @@ impl Search<'_> {
     ///
     /// The rows with one beginning form a group, in which the fixed bytes leave gaps of failing rows.
     /// Each gap that has a row costs a seek, but for the first: the seek out of the group before
-    /// often lands past it, and counts as a half here.
+    /// often lands past it, so in a large group it counts as a half.
     fn skips(&self, route: &Route, sieve: &Sieve, mut rows: f64) -> (f64, f64) {
         let from = route.known.len() + usize::from(route.ending != Ending::Prefix);
         let is_bounded = |at: usize| at < from && route.known.get(at) != Some(&Known::Buckets);
@@ -254,7 +254,7 @@ impl Search<'_> {
             let groups = self.beginnings(at, rows, &narrowed).max(1.0);
             let failing = rows * (1.0 - share) / groups;
             seeks += groups
-                * (gaps - 0.5)
+                * (gaps - 0.5 + 0.5 / failing.max(1.0))
                 * if failing < 1.0 { failing / gaps } else { 1.0 - (1.0 - 1.0 / gaps).powf(failing) };
             rows *= share;
             narrowed.extend(fields.into_iter().filter(|_| is_whole));

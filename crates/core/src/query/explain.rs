@@ -151,7 +151,8 @@ impl Search<'_> {
         let residual = self.residual(route);
         let mut notes: Vec<Message> =
             residual.iter().map(|&field| say::filter(self.names(&[field]), self.why_inexact(route, field))).collect();
-        if let Some((at, Some(count))) = routes.refused.filter(|refused| refused.0 == route.known.len()) {
+        let in_the_way = routes.refused.filter(|refused| refused.0 == route.known.len() && self.cost(route).is_poor());
+        if let Some((at, Some(count))) = in_the_way {
             notes.push(say::too_many(self.part(at), count, MAX_RANGES));
         }
         notes.extend(self.reading_notes(route));

@@ -55,7 +55,7 @@ pub struct Recipe {
     pub assumptions: Vec<Assumption>,
 }
 
-/// That a numeric field stays from `low` to `high`, both included.
+/// That a numeric field is from `low` to `high`, both included, in every row and every parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Assumption {
     pub field: usize,

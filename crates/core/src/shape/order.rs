@@ -99,9 +99,10 @@ impl Order {
         widths.all(|width| width == Some(first)).then_some(first)
     }
 
-    /// The least and the greatest value in any stretch.
+    /// The least and the greatest of the field's values that a stretch holds.
     pub fn domain(&self) -> (i64, i64) {
-        (self.stretches[0].low, self.stretches[self.stretches.len() - 1].high)
+        let instant = |end: i64| self.clocks.as_ref().map_or(end, |zone| zone.instant(end));
+        (instant(self.stretches[0].low), instant(self.stretches[self.stretches.len() - 1].high))
     }
 
     /// The pieces of the stretches that hold the field's values from `low` to `high`, each with
@@ -115,8 +116,8 @@ impl Order {
     }
 
     /// The bounds of the part for a piece of a stretch: from the bytes of the end that sorts first,
-    /// to the `prefix_stop` of those of the other. Where the stretches are `apart` and the next value
-    /// in the stretch has other bytes, they are the stop instead: `0010` reads better than `000:`.
+    /// to the `prefix_stop` of those of the other. Where the stretches are `apart` and the value a
+    /// stride further on has other bytes, they are the stop instead: `0010` reads better than `000:`.
     pub fn bounds(&self, piece: Stretch, whole: &Stretch) -> Option<KeyRange> {
         let (first, last, edge, step) = if piece.descending {
             (piece.high, piece.low, whole.low, -1)
@@ -124,7 +125,8 @@ impl Order {
             (piece.low, piece.high, whole.high, 1)
         };
         let last_bytes = self.bytes(last)?;
-        let next = if self.apart && last != edge { self.bytes(last + step) } else { None };
+        let beyond = last + step * self.stride.min(last.abs_diff(edge).try_into().unwrap_or(i64::MAX));
+        let next = if self.apart { self.bytes(beyond) } else { None };
         let stop = next.filter(|next| *next != last_bytes).unwrap_or_else(|| bytes::prefix_stop(&last_bytes));
         Some(KeyRange { start: self.bytes(first)?, stop })
     }

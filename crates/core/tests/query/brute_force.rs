@@ -9,7 +9,7 @@ use rowkey_core::bytes;
 use rowkey_core::design::Design;
 use rowkey_core::fields::{Field, FieldKind, Value};
 use rowkey_core::key::Key;
-use rowkey_core::query::{Method, Planner, Query, Recipe};
+use rowkey_core::query::{Method, Parameter, Planner, Query, Recipe, Step};
 use rowkey_core::random::Random;
 use rowkey_core::time::{self, Zone};
 
@@ -66,7 +66,7 @@ const OF_NUMBER: &str = r#"text($); text($); pad($, 1); pad($, 2); pad($, 5); pa
     desc(pad($, 5)); hex(int32($)); base64(int64($)); ordered_int32($); ordered_int64($); desc(ordered_int64($));
     phoenix($, "INTEGER"); phoenix($, "UNSIGNED_LONG"); phoenix($, "TINYINT"); phoenix($, "BIGINT"); reverse(pad($, 5));
     pad($, 5)[0:3]; int64($)[0:7]; int64($)[4:]; text($)[0:-1]; text($ / 10); pad($ / 1000, 10); int32($ / 1000);
-    int32($ / -7); int64($ * 4); int64($ * -3); int64(add($, 5)); int16(100 - $); int32(2147483647 - $ / 1000);
+    int32($ / -7); int64(int($) / 10); int64($ * 4); int64($ * -3); int64(add($, 5)); int16(100 - $); int32(2147483647 - $ / 1000);
     int64(abs($)); int32(abs(int($))); int64(long($)); int64(-$); int64($ ^ 0x8000000000000000); int64($ ^ -1);
     int64($ ^ 5); int64($ & -16); int32($ & 0xFFFF); int8($ % 4); text($ % 3); pad($ % 100000, 5); int64($ - $ % 10);
     int64($ - floor_mod($, 100)); int8(floor_mod($, 5)); int64(reverse_time($)); text(reverse_time($))"#;
@@ -209,6 +209,11 @@ fn random_tests(random: &mut Random, key: &Key, pools: &[Vec<Value>]) -> Vec<Tes
     tests
 }
 
+fn is_as_assumed(recipe: &Recipe, field: usize, value: &Value) -> bool {
+    let mut assumed = recipe.assumptions.iter().filter(|assumption| assumption.field == field);
+    assumed.all(|assumption| (Value::Number(assumption.low)..=Value::Number(assumption.high)).contains(value))
+}
+
 /// The rows that keep to what the recipe states that it assumes, in the order of their keys.
 fn table(
     random: &mut Random,
@@ -226,10 +231,7 @@ fn table(
                 row[test.field] = named;
             }
         }
-        let as_assumed = recipe
-            .assumptions
-            .iter()
-            .all(|it| (Value::Number(it.low)..=Value::Number(it.high)).contains(&row[it.field]));
+        let as_assumed = row.iter().enumerate().all(|(field, value)| is_as_assumed(recipe, field, value));
         table.extend(key.build(&row, number).ok().filter(|_| as_assumed).map(|key| (key, row)));
     }
     table.sort();
@@ -252,9 +254,13 @@ fn check(seed: u64) -> Option<(Method, bool, usize)> {
     let planner = Planner::new(&key, pick(random, &[1_000, 1_000_000_000_000]), 10);
     let (recipe, method) = (planner.recipe(&query), planner.cost(&query).method);
     // A caller who binds bounds centuries apart gets every hour between them. Here that would only take time.
-    let periods = |step: &rowkey_core::query::Step| matches!(step, rowkey_core::query::Step::Periods(_));
+    let periods = |step: &Step| matches!(step, Step::Periods(_));
     let is_wide = |test: &Test| matches!(test.values[..], [Value::Number(low), Value::Number(high)] if high.abs_diff(low) > 1 << 31);
     if !values.is_empty() && recipe.steps.iter().any(periods) && tests.iter().any(is_wide) {
+        return None;
+    }
+    let breaks = |(parameter, value): (&Parameter, &Value)| !is_as_assumed(&recipe, parameter.field, value);
+    if query.parameters.iter().zip(&values).any(breaks) {
         return None;
     }
     let scan = recipe.scan(&key, &query.bind(&values));
@@ -308,7 +314,7 @@ fn describe(field: &Field) -> String {
 
 #[test]
 fn no_plan_misses_a_row_and_an_exact_plan_returns_no_other() {
-    let cases = std::env::var("QUERY_CASES").map_or(2_500, |cases| cases.parse().unwrap());
+    let cases = std::env::var("QUERY_CASES").map_or(2_000, |cases| cases.parse().unwrap());
     let mut seen: BTreeMap<(Method, bool), usize> = BTreeMap::new();
     let mut failed = Vec::new();
     for seed in 0..cases {

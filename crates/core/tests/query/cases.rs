@@ -142,6 +142,13 @@ fn a_range_covers_the_hour_that_the_clocks_repeat() {
 }
 
 #[test]
+fn a_short_year_is_not_trusted_past_its_century_on_the_local_clock() {
+    // In Shanghai this is already 2100, which prints as `00`.
+    let model = model(r#"format(time, "yyMMddHH", "Asia/Shanghai") + user"#, &[USER, TIME]);
+    assert!(plan(&model, "time between '2099-12-31T12:00Z' and '2099-12-31T22:00Z'").scan.returns(b"00010106ann"));
+}
+
+#[test]
 fn periods_before_a_fixed_field_are_enumerated() {
     let model = model(r#"format(time, "yyyyMMdd") + user + int64(time)"#, &[USER, TIME]);
     let plan = plan(&model, "user = 'ann' and time between '2024-03-05T12:00' and '2024-03-07T01:00'");

@@ -156,7 +156,8 @@ impl Chain {
     /// Notes that runs of `by` consecutive results are about to become one.
     pub fn coarsen(&mut self, by: i128) {
         self.strict &= by == 1;
-        if self.gapless {
+        // Where two pieces meet, a run can be cut short.
+        if self.gapless && self.pieces.len() == 1 {
             self.stride = (i128::from(self.stride) * by).min(i64::MAX.into()) as i64;
         }
     }
