@@ -2,6 +2,7 @@
 
 mod code;
 mod growth;
+mod queries;
 mod regions;
 mod storage;
 mod table;
@@ -29,6 +30,7 @@ impl Tab {
 const TABS: &[Tab] = &[
     Tab::new("regions", say::regions, || html! { <regions::RegionsTab /> }),
     Tab::new("writes", say::writes, || html! { <writes::WritesTab /> }),
+    Tab::new("queries", say::queries, || html! { <queries::QueriesTab /> }),
     Tab::new("growth", say::growth, || html! { <growth::GrowthTab /> }),
     Tab::new("storage", say::storage, || html! { <storage::StorageTab /> }),
     Tab::new("code", say::code, || html! { <code::CodeTab /> }),

@@ -7,6 +7,7 @@ use rowkey_core::draft::Draft;
 use rowkey_core::export::Target;
 use rowkey_core::growth::Growth;
 use rowkey_core::model::Model;
+use rowkey_core::query::Overview;
 use rowkey_core::report::Report;
 use rowkey_core::splits::Fit;
 use rowkey_core::storage::Storage;
@@ -35,6 +36,8 @@ jobs! {
     REPORT: Tally => Report = |subject, tally, _| Report::of_findings(subject.rows(), &tally);
     /// Takes the milliseconds that the heat map zooms to.
     WRITES: Option<f64> => Option<(Writes, HeatMap)> = |subject, window, _| Writes::new(subject.rows()).zip(HeatMap::new(subject.rows(), window));
+    /// Takes the index of the query to plan, and whether to try it.
+    QUERIES: (usize, bool) => Result<Overview, Error> = |subject, (chosen, tried), _| Overview::new(subject.rows(), chosen, tried);
     /// Takes each region's counted rows, and how many times the planned size is written.
     GROWTH: (Vec<u64>, u32) => Growth = |subject, (counts, horizon), _| Growth::new(subject.rows(), &counts, horizon);
     STORAGE: () => Option<Storage> = |subject, (), _| Storage::new(subject.rows());

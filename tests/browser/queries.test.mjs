@@ -1,0 +1,67 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+
+import { appTest, assertAccessible, settled } from "./support/harness.mjs";
+import { setting, type } from "./support/page.mjs";
+
+const example = (name) => readFileSync(new URL(`../../examples/${name}.toml`, import.meta.url), "utf8");
+
+async function openQueries(page) {
+  await page.getByRole("tab", { name: "Queries" }).click();
+  await page.locator(".plan").waitFor();
+  await settled(page);
+}
+
+appTest("a typed query gets its exact scan, its region and a trial", { design: example("hashed") }, async (page) => {
+  await openQueries(page);
+  await setting(page, "queries.0.where").fill("");
+  await page.keyboard.type("msisdn = '18777210656' and time >= '2017-08-01T12:00' and time < '2017-08-01T13:00'");
+  await settled(page);
+  const [start, stop] = ["41c11877721065620170801120000000", "41c11877721065620170801130000000"];
+  assert.deepEqual(await page.locator("[data-table=ranges] tbody :is(td, th)").allInnerTexts(), [start, stop]);
+  assert.equal((await page.locator(".plan pre").innerText()).trim(), `scan 'ns_boco:test', {STARTROW => "${start}", STOPROW => "${stop}"}`);
+  assert.match(await page.locator(".plan .figures").innerText(), /Regions touched\s+1\D/);
+
+  await page.locator(".plan").getByRole("button", { name: "Java" }).click();
+  assert.ok((await page.locator(".plan pre").innerText()).includes(`.withStartRow(Bytes.toBytes("${start}"))`));
+  await page.getByRole("button", { name: "Try it on generated rows" }).click();
+  assert.match(await page.locator(".trial .figures").innerText(), /Rows wanted\s+[1-9].*Missed\s+0\D.*To filter out\s+0\D/s);
+  await assertAccessible(page);
+});
+
+appTest("queries are added, mended, weighed and removed", { design: example("hashed") }, async (page) => {
+  await openQueries(page);
+  await page.getByRole("button", { name: "Add a query" }).click();
+  await type(page, "queries.1.where", "msisdm = ?");
+  const second = page.locator(".queries > li").nth(1);
+  assert.match(await second.getByRole("alert").innerText(), /There is no field msisdm/);
+  await second.getByRole("button", { name: "msisdn" }).click();
+  await settled(page);
+  assert.match(await second.innerText(), /Prefix scan/);
+  await type(page, "queries.0.weight", "0");
+  assert.match(await second.innerText(), /100% of all reading/);
+  await page.getByRole("button", { name: "Remove this query" }).first().click();
+  await settled(page);
+  assert.equal(await page.locator(".queries > li").count(), 1);
+  assert.equal(await setting(page, "queries.0.where").inputValue(), "msisdn = ?");
+});
+
+appTest("the middle field shows its remedies, and the second table opens", { design: example("middle-field") }, async (page) => {
+  await openQueries(page);
+  assert.deepEqual(await page.locator(".remedies > li > p > b").allInnerTexts(), [
+    "Reorder the fields",
+    "A second table, led by the queried field",
+    "A field of few values first, enumerated",
+    "FuzzyRowFilter",
+    "RowFilter with a regex",
+    "Phoenix's skip scan",
+  ]);
+  assert.match(await page.locator(".remedies").innerText(), /Nothing can be skipped/);
+  await assertAccessible(page);
+  await page.getByRole("button", { name: "Open as a design" }).click();
+  await settled(page);
+  await openQueries(page);
+  assert.equal(await setting(page, "key").inputValue(), 'k2 + "-" + k1 + "-" + k3');
+  assert.match(await page.locator(".queries").innerText(), /Prefix scan/);
+  assert.match(await page.locator(".verdict").innerText(), /^Even/);
+});

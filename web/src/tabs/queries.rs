@@ -1,0 +1,104 @@
+//! The design's queries: a list to edit, and the plan of the chosen one.
+
+mod plan;
+
+use rowkey_core::Error;
+use rowkey_core::draft::{Edit, Setting};
+use rowkey_core::finding::Severity;
+use rowkey_core::query::{self, Cost, Method, about_rows};
+use yew::prelude::*;
+
+use crate::browser;
+use crate::kit::{self, Input};
+use crate::state::{Action, App, use_app};
+use crate::words::{plain, queries as say};
+use crate::work::{jobs, use_job};
+
+const CROSS: &str = "M4 4l8 8M12 4l-8 8";
+
+#[component]
+pub fn QueriesTab() -> Html {
+    let app = use_app();
+    let (chosen, tried, language) = (use_state_eq(|| 0_usize), use_state_eq(|| false), use_state_eq(|| 0_usize));
+    let count = if let Some(Setting::List(queries)) = app.draft.get("queries") { queries.len() } else { 0 };
+    let at = (*chosen).min(count.saturating_sub(1));
+    let work = use_job(&jobs::QUERIES, &(at, *tried));
+    // A result on a query that has been edited since would point at the wrong text.
+    let outcome = |index: usize| {
+        let (overview, subject) = work.result.as_ref()?;
+        let source = &subject.model.design.queries.get(index)?.condition;
+        let cost = (**overview).as_ref().ok()?.costs.get(index)?;
+        (cost.is_ok() || *source == app.draft.text(&path(index, "where"))).then_some(cost)
+    };
+    let add = |label: &str, class, source: &str| {
+        let (dispatch, choose, source) = (app.dispatcher().clone(), chosen.setter(), source.to_owned());
+        let onclick = move |_| {
+            dispatch.emit(Action::Edit(vec![Edit::set(&path(count, "where"), source.as_str())]));
+            choose.set(count);
+            browser::focus(format!("[data-path='{}']", path(count, "where")));
+        };
+        kit::button(class, label, onclick.into())
+    };
+    let mut starters = app.subject.model.key.as_ref().map(query::starters).unwrap_or_default();
+    starters.retain(|starter| (0..count).all(|index| app.draft.text(&path(index, "where")) != *starter));
+    html! {
+        <>
+            <ul class="queries">
+                for index in 0..count {
+                    { entry(&app, index, index == at, outcome(index), chosen.setter()) }
+                }
+            </ul>
+            <div class="row starters">
+                { add(say::add(), "", "") }
+                for starter in starters.iter().take(5) {
+                    { add(starter, "suggestion", starter) }
+                }
+            </div>
+            if count == 0 {
+                { kit::note(say::about()) }
+            }
+            { work.show(&|overview, subject| match &**overview {
+                Err(error) => kit::remark(&error.details().message),
+                Ok(overview) => plan::view(&app, subject, overview, at, &tried, &language),
+            }) }
+        </>
+    }
+}
+
+fn path(index: usize, setting: &str) -> String {
+    format!("queries.{index}.{setting}")
+}
+
+fn entry(
+    app: &App,
+    index: usize,
+    is_chosen: bool,
+    outcome: Option<&Result<(Cost, f64), Error>>,
+    choose: UseStateSetter<usize>,
+) -> Html {
+    let (source, condition) = (app.draft.text(&path(index, "where")), path(index, "where"));
+    let boxes = vec![
+        Input::new(&condition, say::query()).placeholder("id = ? and time between ? and ?"),
+        Input::new(&path(index, "weight"), say::weight()).placeholder("1").hint(say::weight_hint()),
+    ];
+    let mend = app.dispatcher().reform(move |text: String| Action::Edit(vec![Edit::set(&condition, text)]));
+    let status = match outcome {
+        Some(Ok((cost, share))) => {
+            let severity = (cost.is_poor() || cost.method == Method::None).then_some(Severity::Warning);
+            let rows = say::summary(about_rows(cost.rows_read), about_rows(cost.rows_returned), *share);
+            html! { <p class="status">{ kit::severity(severity) }<b>{ plain(&cost.method.label()) }</b><span class="note">{ rows }</span></p> }
+        }
+        Some(Err(_)) if source.trim().is_empty() => kit::note(say::syntax()),
+        Some(Err(error)) => kit::error(error, &source, &mend),
+        None => html! { <p class="status" /> },
+    };
+    let remove = app.sends(Action::Edit(vec![Edit::remove(&format!("queries.{index}"))]));
+    let pick = Callback::from(move |()| choose.set(index));
+    html! {
+        <li key={index} aria-current={is_chosen.then_some("true")} onfocusin={pick.reform(drop)} onclick={pick.reform(drop)}>
+            { kit::inputs(app, boxes) }
+            { kit::icon_button(CROSS, say::remove(), Some(remove)) }
+            { status }
+        </li>
+    }
+}
