@@ -3,13 +3,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::simulate::Ingest;
+use super::plan::Plan;
 
 /// `hbase.mapreduce.bulkload.max.hfiles.perRegion.perFamily`. A reducer starts a new file at the region size.
 pub const MOST_FILES: f64 = 32.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BulkLoad {
+    /// Whether the loads come from counted rows. If not, they are taken to be equal.
+    pub counted: bool,
     pub reducers: usize,
     /// Reducers that get no rows.
     pub idle: usize,
@@ -27,7 +29,7 @@ pub struct BulkLoad {
 }
 
 impl BulkLoad {
-    pub(super) fn new(ingest: &Ingest, shares: &[f64]) -> BulkLoad {
+    pub(super) fn new(Plan { ingest, shares, counted, .. }: &Plan) -> BulkLoad {
         let (reducers, size) = (shares.len(), |region: usize| shares[region] * ingest.planned);
         let count = |test: &dyn Fn(usize) -> bool| (0..reducers).filter(|&region| test(region)).count();
         let past = |jitter: f64| {
@@ -35,6 +37,7 @@ impl BulkLoad {
         };
         let slowest = (0..reducers).fold(0, |most, region| if shares[region] > shares[most] { region } else { most });
         BulkLoad {
+            counted: *counted,
             reducers,
             idle: count(&|region| shares[region] == 0.0),
             slowest,

@@ -77,7 +77,7 @@ impl Growth {
             flushes,
             flush_heap,
             compactions: families * (minor + 2.0 * course.splits as f64),
-            bulk_load: BulkLoad::new(&plan.ingest, &plan.shares),
+            bulk_load: BulkLoad::new(&plan),
             course,
         }
     }

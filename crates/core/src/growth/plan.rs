@@ -6,6 +6,7 @@ use super::policy::{Rule, default_policy, jitter};
 use super::simulate::{History, Ingest, simulate};
 use crate::design::{SplitPolicy, Table};
 use crate::rows::{Drawn, Rows};
+use crate::sample::Coverage;
 use crate::storage::heap_ratio;
 use crate::units;
 use crate::writes::{lifetime, write_order};
@@ -23,6 +24,8 @@ pub(super) struct Plan {
     pub ingest: Ingest,
     /// Each region's share of the planned data.
     pub shares: Vec<f64>,
+    /// Whether the shares come from rows. If not, they are equal.
+    pub counted: bool,
     /// Bytes before compression.
     pub planned: f64,
     pub daily: Option<f64>,
@@ -57,7 +60,12 @@ impl Plan {
             prefixes: prefixes(table, &sorted),
             seed: model.design.seed,
         };
-        Plan { policy, ingest, shares: shares(counts, model.regions.count()), planned, daily, ratio }
+        let regions = model.regions.count();
+        let fair = rows.sample.is_none_or(|sample| sample.coverage != Coverage::PartialScan);
+        let shares = shares(counts).filter(|shares| fair && shares.len() == regions);
+        let counted = shares.is_some();
+        let shares = shares.unwrap_or_else(|| vec![1.0 / regions as f64; regions]);
+        Plan { policy, ingest, shares, counted, planned, daily, ratio }
     }
 
     pub fn written(&self) -> f64 {
@@ -111,18 +119,24 @@ fn prefixes(table: &Table, sorted: &[(&[u8], usize)]) -> Option<f64> {
 }
 
 /// Counted shares, drawn towards their mean by as much of their spread as chance explains. Regions
-/// that are sized to stay just under their threshold would otherwise split on noise.
-fn shares(counts: &[u64], regions: usize) -> Vec<f64> {
-    let total = counts.iter().sum::<u64>() as f64;
-    if total == 0.0 || counts.len() != regions {
-        return vec![1.0 / regions as f64; regions];
+/// that are sized to stay just under their threshold would otherwise split on noise. `None` when the
+/// rows say nothing: there are none, or so few that chance explains even the empty regions.
+fn shares(counts: &[u64]) -> Option<Vec<f64>> {
+    let used: Vec<u64> = counts.iter().copied().filter(|&count| count > 0).collect();
+    if used.is_empty() || (used.len() < counts.len() && real_spread(counts) == 0.0) {
+        return None;
     }
-    let used = counts.iter().filter(|&&count| count > 0);
-    let mean = total / used.clone().count() as f64;
-    let (squares, freedom) = used.fold((0.0, 0.0), |(squares, freedom), &count| {
-        (squares + (count as f64 - mean) * (count as f64 - mean), freedom + 1.0_f64)
-    });
-    let by_chance = mean * (freedom + 3.0 * (2.0 * freedom).sqrt());
-    let real = if squares > by_chance { 1.0 - mean * freedom / squares } else { 0.0 };
-    counts.iter().map(|&count| if count == 0 { 0.0 } else { (mean + real * (count as f64 - mean)) / total }).collect()
+    let (total, real) = (used.iter().sum::<u64>() as f64, real_spread(&used));
+    let mean = total / used.len() as f64;
+    let share = |&count: &u64| if count == 0 { 0.0 } else { (mean + real * (count as f64 - mean)) / total };
+    Some(counts.iter().map(share).collect())
+}
+
+/// The part of the counts' variance that is not sampling noise; 0 if all of it could be.
+fn real_spread(counts: &[u64]) -> f64 {
+    let regions = counts.len() as f64;
+    let mean = counts.iter().sum::<u64>() as f64 / regions;
+    let squares: f64 = counts.iter().map(|&count| (count as f64 - mean) * (count as f64 - mean)).sum();
+    let by_chance = mean * (regions + 3.0 * (2.0 * regions).sqrt());
+    if squares > by_chance { 1.0 - mean * regions / squares } else { 0.0 }
 }

@@ -102,6 +102,7 @@ impl Growth {
             Some(if self.rule == Rule::Square { say::policy_old(policy) } else { policy }),
             Some(self.daily.map_or_else(say::no_rate, say::rate)),
             Some(if self.fill.is_even() { say::fill_even() } else { say::fill_ordered(self.fill.lanes) }),
+            (!self.bulk_load.counted).then(say::equal_shares),
             Some(say::midpoint()),
             Some(say::plain_writes()),
             (jitter > 0.0).then(|| say::jitter(jitter)),
@@ -116,15 +117,11 @@ impl Growth {
 
 impl BulkLoad {
     pub fn figures(&self) -> Vec<Figure> {
+        let basis = if self.counted { Basis::Measured } else { Basis::Assumed };
         let slowest = say::slowest_working(self.slowest, self.slowest_size, self.even_size);
         let mut figures = vec![
-            Figure::new(say::slowest(), number::fixed(self.slowdown(), 2) + "×", Basis::Measured, slowest),
-            Figure::new(
-                say::idle(),
-                number::count(self.idle as u64),
-                Basis::Measured,
-                say::idle_working(self.reducers),
-            ),
+            Figure::new(say::slowest(), number::fixed(self.slowdown(), 2) + "×", basis, slowest),
+            Figure::new(say::idle(), number::count(self.idle as u64), basis, say::idle_working(self.reducers)),
             count(say::split_at_once(), self.will_split as f64, say::split_at_once_working(self.may_split)),
         ];
         if self.too_many_files > 0 {

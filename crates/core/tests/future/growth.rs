@@ -118,6 +118,17 @@ fn the_unhashed_load_idles_half_its_reducers() {
 }
 
 #[test]
+fn a_few_rows_do_not_make_regions_look_idle() {
+    let load = |key: &str| {
+        let model = model(&draft(key, "splits = { method = 'hex', regions = 600 }"));
+        let rows = rows(&model);
+        Growth::new(&rows, &Tally::of(&rows, 0..200).rows, 1).bulk_load
+    };
+    assert_eq!((load(HASHED).idle, load(HASHED).counted), (0, false));
+    assert_eq!(load(r#""x" + id"#).idle, 599);
+}
+
+#[test]
 fn a_design_without_a_key_grows_evenly() {
     let design =
         Draft::from_toml("version = 1\nsplits = { method = 'hex', regions = 600 }\ntable.data = '6.5T'").unwrap();
