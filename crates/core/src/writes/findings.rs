@@ -14,7 +14,7 @@ use crate::key::{Expr, Key};
 use crate::model::Model;
 use crate::rows::Rows;
 use crate::splits::Method;
-use crate::words::{Message, number, writes as say};
+use crate::words::{self, Message, number, writes as say};
 
 /// How many moments a fix is tried on.
 const TRIAL_MOMENTS: usize = 5;
@@ -117,7 +117,7 @@ fn moving_part(key: &Key) -> Option<&Expr> {
 fn fitted_splits(rows: &Rows) -> Vec<Fix> {
     let edits = remedy::splits_by(Method::Fitted, Some(rows.model.regions.count()));
     let is_new = rows.model.design.splits.method != Method::Fitted;
-    Vec::from_iter(is_new.then(|| Fix { label: say::use_fitted(), edits }))
+    Vec::from_iter(is_new.then(|| Fix { label: words::balance::use_fitted(), edits }))
 }
 
 /// A hash, which spreads best, and a salt, which keeps range scans to one for each bucket.

@@ -101,6 +101,14 @@ fn random_keys_on_the_wrong_splits_blame_the_splits_once() {
 }
 
 #[test]
+fn a_hot_region_is_an_error_even_when_the_stored_skew_is_not() {
+    let design = draft("tenant + id", "splits = { method = 'manual', keys = ['c'] }");
+    assert_eq!(report(&design).verdict.severity, Some(Severity::Error));
+    let fix = &finding(&design, "hot_region").unwrap().fixes[0];
+    assert_near(writes(&design.with(&fix.edits)).hottest_write_share, 0.5, 0.1);
+}
+
+#[test]
 fn one_busy_tenant_is_a_hotspot_only_when_its_rows_are_in_order() {
     assert!(!writes(&draft("tenant + time + id", BUCKETS)).hotspot.unwrap().splits_at_fault);
     assert!(writes(&draft("tenant + id", BUCKETS)).hotspot.unwrap().splits_at_fault);
