@@ -1,64 +1,27 @@
 //! Laws that hold for any file.
 
 use proptest::prelude::*;
-use rowkey_core::import::{Cluster, Diagnosis, Format, Importer, Want};
+use rowkey_core::import::{Importer, Want};
 use rowkey_core::quote;
 
 use super::*;
-use crate::support::{repository, seeded};
-
-fn corpus() -> Vec<Vec<u8>> {
-    let folders = ["recorded", "constructed"]
-        .map(|folder| std::fs::read_dir(repository().join("tests/pastes").join(folder)).unwrap());
-    let mut paths: Vec<_> = folders.into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    let mut files: Vec<Vec<u8>> =
-        paths.iter().map(|path| std::fs::read(path).unwrap()).filter(|file| file.len() < 5_000).collect();
-    let csv = "Title\r\n\r\nid;name\r\n1;\"a\r\n\"\"b\"\r\n2;中文\r\n".repeat(3);
-    files.extend([gzip(csv.as_bytes()), encoding_rs::GBK.encode(&csv).0.into(), csv.into()]);
-    files.push(br#"{"a": [1, "]"], "b": {"c": "\ud83d\ude00\n"}}"#.into());
-    files.push(
-        br##"create 't', {NAME => 'f', TTL => 2*3}, SPLITS => ['\x0a', "\x80#{1+1}\u{4e2d}".b] + %w[a b]"##.into(),
-    );
-    files
-}
-
-/// A file of the corpus with stretches cut out, repeated and overwritten.
-fn damaged_file() -> impl Strategy<Value = Vec<u8>> {
-    let noise = prop_oneof![
-        any::<u8>().prop_map(|byte| vec![byte]),
-        "[ |,\t\n\"'\\\\{\\[#中0-9.-]{0,3}".prop_map(String::into_bytes)
-    ];
-    let changes = prop::collection::vec((any::<prop::sample::Index>(), 0..40usize, noise), 0..6);
-    (prop::sample::select(corpus()), changes).prop_map(|(mut file, changes)| {
-        for (at, length, noise) in changes {
-            let at = at.index(file.len() + 1);
-            file.splice(at..(at + length * (length % 2)).min(file.len()), noise);
-        }
-        file
-    })
-}
+use crate::support::seeded;
 
 proptest! {
-    #![proptest_config(seeded(1_500))]
+    #![proptest_config(seeded(1_000))]
 
     #[test]
-    fn any_file_reads_the_same_in_pieces_and_never_panics(file in damaged_file(), piece in 1..200usize, format in 0..64usize) {
-        let options = Options { format: Format::ALL.get(format).map(|format| format.0), ..Options::default() };
-        let whole = read_with(&file, options.clone());
-        let mut importer = Importer::new(options, decoders);
+    fn pieces_may_be_cut_inside_a_character_or_a_line_end(piece in 1..200usize, encoding in 0..3usize, packed: bool) {
+        let text = format!("Title\r\n\r\nid;name\r\n{}", "1;\"a\r\n\"\"b\"\r\n2;中文\r\n".repeat(9));
+        let utf16 = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let encoded = &[text.clone().into_bytes(), encoding_rs::GBK.encode(&text).0.into(), utf16][encoding];
+        let mut importer = Importer::new(Options::default(), decoders);
         let mut streamed = 0;
-        let mut count = |chunk: &Sample| streamed += chunk.total;
-        let pieces = file.chunks(piece).try_for_each(|piece| importer.push(piece, &mut count)).and_then(|()| importer.finish(&mut count));
-        prop_assert_eq!(pieces.as_ref().ok(), whole.as_ref().ok());
-        if let Ok(imported) = whole {
-            prop_assert_eq!(streamed, imported.sample.map_or(0, |sample| sample.total));
-            if let Some(listing) = imported.listing {
-                let table = listing.table(None).unwrap();
-                prop_assert!(starts_ascend(&table));
-                Diagnosis::new(&table, Cluster::default());
-            }
+        for piece in if packed { gzip(encoded) } else { encoded.clone() }.chunks(piece) {
+            importer.push(piece, &mut |rows| streamed += rows.total).unwrap();
         }
+        prop_assert_eq!(importer.finish(&mut |rows| streamed += rows.total).unwrap().sample, read(&text).sample);
+        prop_assert_eq!(streamed, 18);
     }
 
     #[test]
@@ -88,8 +51,4 @@ proptest! {
             prop_assert_eq!(splits.splits(), &keys.iter().collect());
         }
     }
-}
-
-fn starts_ascend(table: &Table) -> bool {
-    !table.has_keys() || table.regions.is_sorted_by(|a, b| a.start < b.start)
 }

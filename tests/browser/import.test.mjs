@@ -1,0 +1,169 @@
+// The Sample pane, the tab of a real table, and fitted splits.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+
+import { NARROW, ROOT, appTest, assertAccessible, settled } from "./support/harness.mjs";
+import { regionRows, setting, type, verdict } from "./support/page.mjs";
+
+const PHONES = `version = 1
+key = 'msisdn[7:11] + msisdn'
+[fields]
+msisdn = { type = "text", pattern = "1[0-9]{10}" }
+[splits]
+keys = ["5", "a"]`;
+
+const paste = (name) => readFileSync(join(ROOT, "tests/pastes", name), "utf8");
+const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n") + "\n";
+const counts = async (page) => (await regionRows(page)).map((row) => Number(row["Rows counted"]));
+const finding = (page, code) => page.locator(`[data-code=${code}]`);
+
+async function openPane(page) {
+  await page.getByRole("button", { name: "Sample", exact: true }).click();
+}
+
+async function typeIn(page, text) {
+  await openPane(page);
+  await page.locator("#sample-text").fill(text);
+  await page.locator(".sources li").first().waitFor();
+  await settled(page);
+}
+
+async function choose(page, name, content) {
+  await openPane(page);
+  await page.locator(".sample input[type=file]").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
+  await page.locator(".sources li", { hasText: name }).waitFor();
+  await settled(page);
+}
+
+/** Pastes `count` keys, which the page makes itself. */
+function pasteKeys(page, count) {
+  return page.evaluate((count) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", Array.from({ length: count }, (_, n) => `${n % 10}_order_${n}`).join("\n"));
+    document.querySelector("#sample-text").dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  }, count);
+}
+
+appTest("typed keys land in their regions, and removing them brings the fields back", { design: PHONES }, async (page) => {
+  await openPane(page);
+  await page.locator("#sample-text").click();
+  await page.keyboard.type("1x\n6y\n7z\n\\x80");
+  await page.getByText("4 rows", { exact: true }).waitFor();
+  await settled(page);
+  assert.deepEqual(await counts(page), [1, 2, 1]);
+  await page.locator(".sources").getByRole("button", { name: "Remove" }).click();
+  await settled(page);
+  assert.equal(await page.locator("#sample-text").inputValue(), "");
+  assert.equal((await counts(page))[2], 0);
+});
+
+appTest("a million pasted keys are all counted, again after an edit", { design: PHONES }, async (page) => {
+  await openPane(page);
+  await pasteKeys(page, 1_000_000);
+  await page.getByText("1,000,000 rows, all counted").waitFor();
+  await settled(page);
+  assert.deepEqual(await counts(page), [500_000, 500_000, 0]);
+  assert.equal(await page.locator("#sample-text").inputValue(), "");
+  await type(page, "splits.keys", "3");
+  await page.getByText("1,000,000 rows, all counted").waitFor();
+  await settled(page);
+  assert.deepEqual(await counts(page), [300_000, 700_000]);
+});
+
+appTest("a long read shows its progress and can be cancelled", { design: PHONES }, async (page) => {
+  await openPane(page);
+  await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(Array(300).fill(new Blob(["key1\n".repeat(200_000)])), "huge.txt"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  });
+  await page.locator(".streaming progress").waitFor();
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await page.getByRole("button", { name: "Read it again" }).waitFor();
+  await settled(page);
+  assert.equal(await page.locator(".streaming").count(), 0);
+});
+
+appTest("a gzipped GBK CSV feeds the fields, and a row that breaks a declaration withdraws the proof", { design: PHONES }, async (page) => {
+  assert.equal(await finding(page, "unreachable_regions").count(), 1);
+  const beijing = Buffer.from([0xb1, 0xb1, 0xbe, 0xa9]);
+  const rows = ["13900001234", "13900006789", "1390000beef", "1.87772E+10"].flatMap((phone) => [Buffer.from(`${phone};`), beijing, Buffer.from("\r\n")]);
+  await choose(page, "phones.csv.gz", gzipSync(Buffer.concat([Buffer.from("Export\r\n MSISDN ;city\r\n"), ...rows])));
+  assert.match(await page.locator(".understood").innerText(), /gzip, gbk, separated by ;, header on line 2[^]*北京/);
+  assert.deepEqual(await counts(page), [1, 1, 1]);
+  assert.match(await finding(page, "broken_declaration").innerText(), /1390000beef on line 5/);
+  assert.match(await finding(page, "bad_rows").innerText(), /Line 6.*spreadsheet/);
+  assert.equal(await finding(page, "unreachable_regions").count(), 0);
+  await page.getByText("Correct how it is read").click();
+  await page.getByLabel("Encoding", { exact: true }).first().selectOption({ label: "big5" });
+  await page.getByText("big5, separated").waitFor();
+  await assertAccessible(page);
+});
+
+appTest("choosing a column is enough to start", { design: PHONES }, async (page) => {
+  await typeIn(page, "order id,created\n" + lines(50, (n) => `${n * 2},2025-01-01 10:${String(n).padStart(2, "0")}:00`));
+  await page.getByText("The sample has no column for the field").waitFor();
+  await page.locator(".sample-columns").getByRole("button", { name: "order_id" }).click();
+  await settled(page);
+  assert.equal(await setting(page, "key").inputValue(), "order_id");
+  assert.match(await page.locator(".sample-columns").innerText(), /order_id\s+integer[^]*created\s+time/);
+  assert.deepEqual(await counts(page), [23, 27, 0]);
+});
+
+appTest("a 40,000-byte key and a LIMIT scan are explained", { design: PHONES }, async (page) => {
+  await typeIn(page, "k".repeat(40_000));
+  assert.match(await page.locator(".sources .error").innerText(), /40,000 bytes long, and HBase allows 32,767/);
+  await typeIn(page, paste("constructed/scan_1x.txt"));
+  assert.match(await finding(page, "biased_sample").innerText(), /not a sample/);
+});
+
+appTest("pastes combine into a real table, which can become the design", { viewport: NARROW }, async (page) => {
+  await typeIn(page, paste("constructed/scan_meta.txt"));
+  await choose(page, "du.txt", paste("constructed/du_h_3col.txt"));
+  await choose(page, "jmx.json", paste("constructed/jmx_regions.json"));
+  const tab = page.getByRole("tabpanel");
+  assert.match(await tab.innerText(), /comes from the key[^]*holds 9.2 GB[^]*split '0a7776993308caf864c342eb27328d68'/);
+  for (const title of ["Size by region", "Size by server", "Requests by region", "Requests by server"]) {
+    assert.ok(await tab.getByText(title).count(), title);
+  }
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), NARROW.width);
+  await assertAccessible(page);
+  await tab.getByRole("button", { name: "Use its splits and settings" }).click();
+  await settled(page);
+  assert.equal(await setting(page, "splits.keys").inputValue(), "40000000\n80000000\nc0000000");
+});
+
+appTest("regions on one server of ten are the balancer's fault", async (page) => {
+  await typeIn(page, paste("recorded/list_regions_hex40.txt"));
+  await page.getByLabel("Servers in the cluster").last().pressSequentially("10");
+  assert.match(await finding(page, "bad_assignment").innerText(), /localhost holds 40 of the 40 regions.*10 servers/);
+});
+
+appTest("a pasted statement with lower-case escapes is warned of and mended", async (page) => {
+  await typeIn(page, String.raw`create 't', 'f', SPLITS => ['\x09', '\x0a', '\x0b']`);
+  assert.match(await finding(page, "misread_splits").innerText(), /as x0a, not \\x0A/);
+  await page.getByRole("button", { name: "Use the keys that were meant" }).click();
+  await settled(page);
+  assert.equal(await setting(page, "splits.keys").inputValue(), "\\x09\n\\x0A\n\\x0B");
+});
+
+appTest("fitted splits follow the count, are saved, and are undone in one step", { design: PHONES }, async (page) => {
+  await typeIn(page, lines(4_000, (n) => `u${n * n}`));
+  await page.getByLabel("Method").last().selectOption("fitted");
+  await type(page, "splits.regions", "4");
+  await page.getByText("4 regions fitted to 4,000 rows").waitFor();
+  await settled(page);
+  assert.ok((await counts(page)).every((rows) => Math.abs(rows - 1_000) <= 20));
+  assert.match(await verdict(page), /^Even/);
+  const fitted = (await regionRows(page)).map((row) => row["Start key"]);
+  await page.locator(".sources").getByRole("button", { name: "Remove" }).click();
+  await settled(page);
+  assert.deepEqual((await regionRows(page)).map((row) => row["Start key"]), fitted);
+  await page.getByRole("button", { name: "Undo" }).click();
+  await page.getByRole("button", { name: "Undo" }).click();
+  await settled(page);
+  assert.equal(await setting(page, "splits.keys").inputValue(), "5\na");
+});
