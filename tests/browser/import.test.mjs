@@ -28,6 +28,7 @@ async function typeIn(page, text) {
   await openPane(page);
   await page.locator("#sample-text").fill(text);
   await page.locator(".sources li").first().waitFor();
+  await page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
   await settled(page);
 }
 
@@ -127,7 +128,7 @@ appTest("pastes combine into a real table, which can become the design", { viewp
   const tab = page.getByRole("tabpanel");
   assert.match(await tab.innerText(), /comes from the key[^]*holds 9.2 GB[^]*split '0a7776993308caf864c342eb27328d68'/);
   for (const title of ["Size by region", "Size by server", "Requests by region", "Requests by server"]) {
-    assert.ok(await tab.getByText(title).count(), title);
+    assert.equal(await tab.getByLabel(new RegExp(`^${title}`)).count(), 1, title);
   }
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), NARROW.width);
   await assertAccessible(page);
@@ -151,7 +152,7 @@ appTest("a pasted statement with lower-case escapes is warned of and mended", as
 });
 
 appTest("fitted splits follow the count, are saved, and are undone in one step", { design: PHONES }, async (page) => {
-  await typeIn(page, lines(4_000, (n) => `u${n * n}`));
+  await choose(page, "keys.txt", lines(4_000, (n) => `u${n * n}`));
   await page.getByLabel("Method").last().selectOption("fitted");
   await type(page, "splits.regions", "4");
   await page.getByText("4 regions fitted to 4,000 rows").waitFor();

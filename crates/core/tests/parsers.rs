@@ -13,11 +13,15 @@ fn changed(folders: &[&str]) -> impl Strategy<Value = Vec<u8>> + use<> {
     let mut seeds: Vec<Vec<u8>> = entries.map(|entry| std::fs::read(entry.unwrap().path()).unwrap()).collect();
     seeds.retain(|seed| seed.len() < 5_000);
     seeds.sort();
-    let noise = prop_oneof![any::<u8>().prop_map(|byte| vec![byte]), "[ -/:-@\\[-`{-~\t\n中0-9]{0,3}|9{9,20}".prop_map(String::into_bytes)];
+    let noise = prop_oneof![
+        any::<u8>().prop_map(|byte| vec![byte]),
+        "[ -/:-@\\[-`{-~\t\n中0-9]{0,3}|9{9,20}".prop_map(String::into_bytes)
+    ];
     let changes = prop::collection::vec((any::<Index>(), 0..12usize, noise, any::<Option<Index>>()), 0..4);
     (select(seeds), changes).prop_map(|(mut input, changes)| {
         for (at, length, noise, copied) in changes {
-            let stretch = |index: Index| index.index(input.len() + 1)..(index.index(input.len() + 1) + length).min(input.len());
+            let stretch =
+                |index: Index| index.index(input.len() + 1)..(index.index(input.len() + 1) + length).min(input.len());
             let (cut, put) = (stretch(at), copied.map_or(noise, |from| input[stretch(from)].to_vec()));
             input.splice(cut, put);
         }

@@ -5,6 +5,7 @@
 //! In WebAssembly a copy of a few bytes whose length is not constant costs more than a row's other
 //! work. So these loops move 8 or 16 bytes at a time, and let the next string overwrite the excess.
 
+pub mod lines;
 pub mod locate;
 pub mod md5;
 pub mod numbers;

@@ -1,5 +1,6 @@
 //! Takes pastes and files, and keeps them read and counted.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use js_sys::{Array, JsString};
@@ -29,6 +30,10 @@ extern "C" {
     fn value(this: &Holder) -> JsString;
     #[wasm_bindgen(method, js_name = getData)]
     fn data(this: &Holder, kind: &str) -> JsString;
+}
+
+thread_local! {
+    static TYPING_IS_DUE: Cell<bool> = const { Cell::new(false) };
 }
 
 /// What the worker should be doing.
@@ -76,12 +81,25 @@ pub fn SamplePane() -> Html {
                     { kit::button("quiet", say::cancel(), cancel) }
                 </div>
             }
+            if let Some(real) = &app.inbox.real {
+                <div class="understood">
+                    <b>{ kit::message(&real.diagnosis.verdict) }</b>
+                    { kit::button("", say::see_table(), show_table(&app)) }
+                </div>
+            }
             <ul class="sources">{ for app.inbox.sources.iter().rev().map(|source| views::source(&app, source)) }</ul>
             if app.inbox.sources.is_empty() {
                 { kit::details(say::how(), html! { <>{ kit::note(say::how_keys()) }{ kit::note(say::how_table()) }</> }) }
             }
         </div>
     }
+}
+
+fn show_table(app: &App) -> Callback<MouseEvent> {
+    app.dispatcher().reform(|_| {
+        browser::focus("#tab-table".to_owned());
+        Action::Tab("table")
+    })
 }
 
 /// Counting waits for the quick answer from the kept rows.
@@ -159,19 +177,10 @@ fn blob(text: &JsString) -> Option<Blob> {
 fn paste_box(app: &App) -> Html {
     let (typist, paster) = (app.dispatcher().clone(), app.dispatcher().clone());
     let oninput = move |event: InputEvent| {
-        let Some(target) = event.target() else { return };
-        let text = target.unchecked_ref::<Holder>().value();
-        let Some(blob) = blob(&text) else { return };
-        if text.length() > LONGEST_SHOWN {
-            target.unchecked_ref::<HtmlInputElement>().set_value("");
-            typist.emit(Action::Inbox(Change::Remove(TYPED)));
-            typist.emit(Action::Inbox(Change::Add(String::new(), blob)));
-        } else {
-            typist.emit(Action::Inbox(if text.trim().length() == 0 {
-                Change::Remove(TYPED)
-            } else {
-                Change::Type(blob)
-            }));
+        // Text that is inserted by a script or an input method can come as an event for each line.
+        if let Some(target) = event.target().filter(|_| !TYPING_IS_DUE.replace(true)) {
+            let typist = typist.clone();
+            browser::after(0, Box::new(move || take_typed(target.unchecked_ref(), &typist)));
         }
     };
     let onpaste = move |event: Event| {
@@ -187,6 +196,23 @@ fn paste_box(app: &App) -> Html {
     html! {
         <textarea id="sample-text" rows="4" wrap="off" spellcheck="false" aria-label={say::paste()}
             placeholder={say::paste_hint()} {oninput} {onpaste} />
+    }
+}
+
+fn take_typed(text_box: &Holder, dispatch: &Callback<Action>) {
+    TYPING_IS_DUE.set(false);
+    let text = text_box.value();
+    let Some(blob) = blob(&text) else { return };
+    if text.length() > LONGEST_SHOWN {
+        text_box.unchecked_ref::<HtmlInputElement>().set_value("");
+        dispatch.emit(Action::Inbox(Change::Remove(TYPED)));
+        dispatch.emit(Action::Inbox(Change::Add(String::new(), blob)));
+    } else {
+        dispatch.emit(Action::Inbox(if text.trim().length() == 0 {
+            Change::Remove(TYPED)
+        } else {
+            Change::Type(blob)
+        }));
     }
 }
 

@@ -55,7 +55,7 @@ fn content_of(app: &App, source: &Source, content: &Content) -> Html {
     let rows = match &content.sample {
         Some(sample) if is_in_use => rows_of(app, sample, content),
         Some(_) => kit::note(say::superseded()),
-        None if content.listing.is_some() => kit::button("", say::see_table(), show_table(app)),
+
         None => Html::default(),
     };
     let parts = [
@@ -65,13 +65,6 @@ fn content_of(app: &App, source: &Source, content: &Content) -> Html {
         problems(&say::ignored(content.reading.ignored.count), &content.reading.ignored),
     ];
     parts.into_iter().collect()
-}
-
-fn show_table(app: &App) -> Callback<MouseEvent> {
-    app.dispatcher().reform(|_| {
-        browser::focus("#tab-table".to_owned());
-        Action::Tab("table")
-    })
 }
 
 fn problems(title: &str, problems: &Problems) -> Html {

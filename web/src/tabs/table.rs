@@ -26,8 +26,7 @@ pub fn TableTab() -> Html {
     let known: Vec<Measure> =
         Measure::ALL.into_iter().filter(|&measure| diagnosis.spreads[measure as usize].is_some()).collect();
     let traffic: Vec<Measure> = known.iter().copied().filter(|&measure| measure != Measure::Size).collect();
-    let shown =
-        known.iter().filter(|&&measure| measure == Measure::Size).chain(traffic.get(*chosen).or(traffic.first()));
+
     let setter = chosen.setter();
     let names: Vec<&str> = traffic.iter().map(|&measure| name_of(measure)).collect();
     let script: String =
@@ -35,11 +34,16 @@ pub fn TableTab() -> Html {
     html! {
         <>
             { heading(&app, real) }
-            <p class="diagnosis">{ kit::message(&diagnosis.verdict) }</p>
+            <div><p class="diagnosis">{ kit::message(&diagnosis.verdict) }</p>{ kit::note(say::not_the_design()) }</div>
             { kit::findings(&app, &app.subject, &diagnosis.findings) }
-            <div class="stack">{ for shown.map(|&measure| charts(real, measure)) }</div>
+            if known.contains(&Measure::Size) {
+                { charts(real, Measure::Size) }
+            }
             if names.len() > 1 {
-                { kit::choices(say::requests(), &names, *chosen, (move |index| setter.set(index)).into()) }
+                <div>{ kit::choices(say::requests(), &names, *chosen, (move |index| setter.set(index)).into()) }</div>
+            }
+            if let Some(&measure) = traffic.get(*chosen).or(traffic.first()) {
+                { charts(real, measure) }
             }
             if !script.is_empty() {
                 { kit::code_block(say::commands(), "even-the-table.rb", script) }

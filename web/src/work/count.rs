@@ -94,6 +94,11 @@ impl Count {
 }
 
 impl Counting {
+    /// A sample's kept rows are few, and every worker that counted them would need its own copy.
+    fn lane(&self) -> Lane {
+        if self.subject.sample.is_some() { Lane::First } else { Lane::Any }
+    }
+
     /// Wraps what to do with a job's output, which a crash or a cancelled count never reaches.
     fn then<O>(&self, next: impl FnOnce(&mut Counting, O) + 'static) -> Box<dyn FnOnce(Option<O>)> {
         let (this, dispatch) = (self.this.clone(), self.dispatch.clone());
@@ -109,7 +114,7 @@ impl Counting {
         while self.slices.len() < 2 * width() && (self.handed_out < self.goal || self.slices.is_empty()) {
             let (first, end) = (self.handed_out, self.goal.min(self.handed_out + self.slice));
             let done = self.then(move |this, (tally, millis)| this.add(first, end - first, tally, millis));
-            self.slices.push((first, submit(&jobs::TALLY, &self.subject, &(first, end), Lane::Any, None, done)));
+            self.slices.push((first, submit(&jobs::TALLY, &self.subject, &(first, end), self.lane(), None, done)));
             self.handed_out = end;
         }
     }
@@ -138,8 +143,8 @@ impl Counting {
 
     fn report(&mut self, tally: Shared<Tally>, stage: Stage) {
         let (job, lane) = match stage {
-            Stage::Estimate => (&jobs::GLANCE, Lane::Any),
-            Stage::Counted => (&jobs::BALANCE, Lane::Any),
+            Stage::Estimate => (&jobs::GLANCE, self.lane()),
+            Stage::Counted => (&jobs::BALANCE, self.lane()),
             Stage::Complete => (&jobs::REPORT, Lane::Long),
         };
         let counted = tally.clone();

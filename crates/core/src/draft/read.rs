@@ -48,7 +48,10 @@ pub fn line_of(text: &str, path: &str) -> Option<u64> {
 /// mark, and wide or no-break spaces in place of indentation.
 fn tidy(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n");
-    text.lines().flat_map(|line| [line.trim_matches(['\u{a0}', '\u{3000}']), "\n"]).collect()
+    // A design that was copied from a wiki may still have Markdown's fence around it.
+    let is_fenced = text.trim_start().starts_with("```");
+    let lines = text.lines().map(|line| if is_fenced && line.starts_with("```") { "" } else { line });
+    lines.flat_map(|line| [line.trim_matches(['\u{a0}', '\u{3000}']), "\n"]).collect()
 }
 
 fn line_at(text: &str, offset: usize) -> u64 {

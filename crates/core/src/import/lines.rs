@@ -3,29 +3,44 @@
 /// The longest line of a sample. It holds the longest rowkey written wholly in escapes, many times over.
 pub const LONGEST_LINE: usize = 1 << 20;
 
+/// After a try at many lines has taken none, so many are handed over singly before the next.
+const LINES_BETWEEN_TRIES: u64 = 16;
+
+pub(super) trait LineTaker {
+    /// A line past the limit comes cut, but still longer than the limit.
+    fn line(&mut self, number: u64, line: &str);
+
+    /// May take some whole lines from the start of `text`, and gives how many bytes and lines.
+    fn lines(&mut self, number: u64, text: &str) -> (usize, usize);
+}
+
 #[derive(Default)]
 pub(super) struct LineCutter {
     /// The start of a line whose end has not come.
     partial: String,
     after_return: bool,
     number: u64,
+    next_try: u64,
 }
 
 impl LineCutter {
-    /// Calls `line` with each line's number and text. A line past the limit comes cut, but still
-    /// longer than the limit.
-    pub fn push(&mut self, mut text: &str, last: bool, line: &mut dyn FnMut(u64, &str)) {
+    pub fn push(&mut self, mut text: &str, last: bool, taker: &mut dyn LineTaker) {
         while !text.is_empty() {
             if std::mem::take(&mut self.after_return) {
                 text = text.strip_prefix('\n').unwrap_or(text);
             }
+            if self.partial.is_empty() && self.number >= self.next_try {
+                let (bytes, lines) = taker.lines(self.number + 1, text);
+                (text, self.number) = (&text[bytes..], self.number + lines as u64);
+                self.next_try = self.number + if lines == 0 { LINES_BETWEEN_TRIES } else { 0 };
+            }
             let Some(end) = memchr::memchr2(b'\n', b'\r', text.as_bytes()) else { break };
             self.number += 1;
             if self.partial.is_empty() {
-                line(self.number, &text[..end]);
+                taker.line(self.number, &text[..end]);
             } else {
                 self.hold(&text[..end]);
-                line(self.number, &self.partial);
+                taker.line(self.number, &self.partial);
                 self.partial.clear();
             }
             self.after_return = text.as_bytes()[end] == b'\r';
@@ -33,7 +48,7 @@ impl LineCutter {
         }
         self.hold(text);
         if last && !self.partial.is_empty() {
-            line(self.number + 1, &self.partial);
+            taker.line(self.number + 1, &self.partial);
         }
     }
 
@@ -53,10 +68,13 @@ pub(super) fn split(text: &str) -> Vec<&str> {
 pub(super) fn shell_command(line: &str) -> Option<&str> {
     let rest = line.trim_start().strip_prefix("hbase").filter(|rest| rest.starts_with([':', '(']))?;
     let (prompt, command) = rest.split_once(['>', '*'])?;
-    (prompt.ends_with(|last: char| last.is_ascii_digit()) && !prompt.contains([' ', ','])).then(|| command.trim())
+    (prompt.ends_with(|last: char| last.is_ascii_digit())
+        && !prompt.contains([' ', ','])
+        && (command.is_empty() || command.starts_with(' ')))
+    .then(|| command.trim())
 }
 
-/// Whether a line is a prompt, a log line or a closing remark of a terminal session.
+/// Whether a line is a prompt, a log line or a closing remark of a terminal session, or Markdown's fence around one.
 pub(super) fn is_chatter(line: &str) -> bool {
     const STARTS: [&str; 9] =
         ["$ ", "SLF4J:", "Took ", "HBase Shell", "Use \"", "For Reference", "Version ", "log4j:", "WARNING: "];
@@ -64,6 +82,7 @@ pub(super) fn is_chatter(line: &str) -> bool {
     line.contains(' ')
         && (STARTS.iter().any(|start| line.starts_with(start)) || INSIDE.iter().any(|mark| line.contains(mark)))
         || shell_command(line).is_some()
+        || line.starts_with("```")
 }
 
 /// Whether a line is the `3 row(s)` that ends a command's output.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Problems, Sample, names};
+use super::{DateOrder, Problems, Sample, names};
 use crate::bytes::Packed;
 use crate::error::Error;
 use crate::fields::{Batch, Column, Field, Type, Value};
@@ -115,7 +115,7 @@ impl CellReader {
     /// Adds one row to `batch`, unless a cell of it cannot be read.
     pub(super) fn read(&mut self, sample: &Sample, row: usize, batch: &mut Batch) -> Result<(), Message> {
         for ((field, value), &column) in self.fields.iter().zip(&mut self.values).zip(&self.columns) {
-            read_cell(field, sample.columns()[column].1.get(row), value)
+            read_cell(field, sample.columns()[column].1.get(row), sample.date_order, value)
                 .map_err(|cause| crate::words::error::in_setting(&field.name, cause))?;
         }
         for (value, column) in self.values.iter().zip(&mut batch.columns) {
@@ -130,14 +130,35 @@ impl CellReader {
     }
 }
 
-#[inline]
-fn read_cell(field: &Field, cell: &[u8], value: &mut Value) -> Result<(), Message> {
+fn read_cell(field: &Field, cell: &[u8], order: DateOrder, value: &mut Value) -> Result<(), Message> {
     check_cell(cell)?;
     let cell = str::from_utf8(cell).unwrap_or_default();
     match value {
+        Value::Text(_) if is_reformatted_number(cell) => return Err(say::reformatted_number(cell)),
         Value::Text(text) => cell.clone_into(text),
         _ if cell.is_empty() => return Err(say::empty_cell()),
-        _ => *value = field.read(cell).map_err(|error| error.details().message.clone())?,
+        _ if field.ty() == Type::Time && is_serial_date(cell) => return Err(say::serial_date(cell)),
+        _ => {
+            let reordered = |error| order.year_first(cell).and_then(|cell| field.read(&cell).ok()).ok_or(error);
+            *value = field.read(cell).or_else(reordered).map_err(|error: Error| error.details().message.clone())?;
+        }
     }
     Ok(())
+}
+
+/// `18777210656.0` or `18,777,210,656`: a long id that a data frame or a spreadsheet took for a number.
+fn is_reformatted_number(cell: &str) -> bool {
+    let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let has_point = cell.strip_suffix(".0").is_some_and(|whole| whole.len() >= 7 && digits(whole));
+    let groups = || cell.split(',');
+    has_point
+        || (cell.len() >= 13
+            && groups().all(|group| group.len() <= 3 && digits(group))
+            && groups().skip(1).all(|group| group.len() == 3))
+}
+
+/// A day from 2000 to 2039 as a spreadsheet counts it, which as milliseconds would be a moment of 1970.
+fn is_serial_date(cell: &str) -> bool {
+    cell.find(['.', ',']).unwrap_or(cell.len()) == 5
+        && cell[..5].parse().is_ok_and(|day: u32| (36_526..51_136).contains(&day))
 }

@@ -1,7 +1,7 @@
 //! Infers a column's type, so that choosing a column is enough to start a design.
 
 use super::structure::{is_likely_window, is_uuid};
-use super::{Sample, same_name};
+use super::{DateOrder, Sample, same_name};
 use crate::bytes::Packed;
 use crate::draft::{Draft, Edit, Setting};
 use crate::key;
@@ -20,7 +20,7 @@ pub fn infer_type(name: &str, cells: &Packed) -> &'static str {
     let Some(first) = cells.first() else { return "text" };
     let is_most = |count: usize| count * 10 >= cells.len() * 9;
     let mostly = |test: &dyn Fn(&str) -> bool| is_most(cells.iter().filter(|cell| test(cell)).count());
-    let times: Vec<i64> = cells.iter().filter_map(|cell| time::parse(cell, &Zone::default()).ok()).collect();
+    let times: Vec<i64> = cells.iter().filter_map(|cell| read_time(cell)).collect();
     let are_numbers = mostly(&|cell| cell.parse::<f64>().is_ok());
     let is_window =
         times.iter().min().zip(times.iter().max()).is_some_and(|(first, last)| is_likely_window(*first, *last));
@@ -64,4 +64,10 @@ impl Sample {
         edits.extend(loses_fields.then(|| Edit::remove("queries")));
         edits
     }
+}
+
+/// Either order of day and month will do to tell that a cell is a time.
+fn read_time(cell: &str) -> Option<i64> {
+    let reordered = [DateOrder::DayFirst, DateOrder::MonthFirst].into_iter().filter_map(|order| order.year_first(cell));
+    std::iter::once(cell.to_owned()).chain(reordered).find_map(|text| time::parse(&text, &Zone::default()).ok())
 }

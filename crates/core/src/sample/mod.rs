@@ -1,6 +1,7 @@
 //! What is kept of the user's own rows: a bounded set of them, and what is known of the rest.
 
 mod cells;
+mod dates;
 mod findings;
 mod infer;
 mod keeper;
@@ -11,6 +12,7 @@ mod structure;
 use serde::{Deserialize, Serialize};
 
 pub use cells::{Audit, CellReader, check_cell};
+pub use dates::DateOrder;
 pub use infer::infer_type;
 pub use keeper::{KEPT_BYTES, KEPT_ROWS, Keeper};
 pub use names::{identifier, same_name};
@@ -34,6 +36,7 @@ pub struct Sample {
     /// The lines that should have been rows and were not.
     pub skipped: Problems,
     pub coverage: Coverage,
+    pub date_order: DateOrder,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,7 +79,14 @@ impl Sample {
     /// A sample that is all of `rows`, a row a line.
     pub fn new(rows: SampleRows) -> Sample {
         let total = rows.lists().first().map_or(0, |list| list.len() as u64);
-        Sample { rows, lines: (1..=total).collect(), total, skipped: Problems::default(), coverage: Coverage::Fair }
+        Sample {
+            rows,
+            lines: (1..=total).collect(),
+            total,
+            skipped: Problems::default(),
+            coverage: Coverage::Fair,
+            date_order: DateOrder::Unknown,
+        }
     }
 
     /// How many rows are kept.

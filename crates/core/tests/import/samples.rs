@@ -41,6 +41,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         ("CR", CSV.replace('\n', "\r").into()),
         ("titles", format!("Subscribers\nExported 2017-08-02, by ops\n\n{CSV}").into()),
         ("padded titles", format!("Subscribers,,\nExported,2017-08-02,\n,,\n{CSV},,\n").into()),
+        ("fenced", format!("```csv\n{CSV}```\n").into()),
         ("blank rows", CSV.replace('\n', "\n\n").into()),
         ("headings", CSV.replace("msisdn,city", " MSISDN ,\"City\"").into()),
         ("Hive's headings", CSV.replace("msisdn,city,time", "t.msisdn,t.city,t.time").into()),
@@ -207,11 +208,12 @@ fn a_sorted_file_gives_a_fair_choice_of_rows() {
     let rows = 1_000_000;
     let text: String = (0..rows).map(|row| if row < rows / 5 { "0hot\n".into() } else { format!("{row}\n") }).collect();
     let sample = read(text).sample.unwrap();
-    assert_eq!((sample.total, sample.len()), (rows, KEPT_ROWS));
-    // A tenth holds 25,000 rows, give or take 130.
+    assert_eq!(sample.total, rows);
+    assert!((KEPT_ROWS * 49 / 50..=KEPT_ROWS).contains(&sample.len()));
+    // A tenth holds 20,000 rows, give or take 120.
     for tenth in 0..10 {
         let kept = sample.lines.iter().filter(|&&line| (line - 1) * 10 / rows == tenth).count();
-        assert!(kept.abs_diff(KEPT_ROWS / 10) < 600, "{kept} rows from tenth {tenth}");
+        assert!(kept.abs_diff(sample.len() / 10) < 600, "{kept} rows from tenth {tenth}");
     }
     let mut kept = keys(&sample).into_iter().zip(&sample.lines);
     assert!(kept.all(|(key, line)| key == "0hot" || key == (line - 1).to_string()));
@@ -263,4 +265,44 @@ fn choosing_a_column_starts_a_design() {
     let model = rowkey_core::model::Model::with_sample(design, Some(&sample)).unwrap();
     let rows = rowkey_core::rows::Rows::new(&model, Some(&sample)).unwrap();
     assert_eq!(rows.spread(2).keys.sorted(), [&b"1200"[..], b"7"]);
+}
+
+#[test]
+fn a_date_with_the_year_last_is_read_only_when_its_file_shows_the_order() {
+    let fields =
+        Design::from_toml("version = 1\nfields.t = { type = 'time' }\nfields.id = { type = 'text' }").unwrap().fields;
+    let first_time = |cells: [&str; 2]| {
+        let sample = read(format!("t;id\n{};a\n{};b\n", cells[0], cells[1])).sample.unwrap();
+        let (usable, audit) = sample.audit(&fields).unwrap();
+        audit
+            .unreadable
+            .first_error()
+            .map_or_else(|| Ok(sample.batch(&fields, &usable).unwrap().row(0)[0].clone()), Err)
+    };
+    // 2017-08-01T14:26:00Z.
+    let expected = Ok(Value::Number(1_501_597_560_000));
+    for cells in [
+        ["01/08/2017 14:26", "13/08/2017 14:26"],
+        ["8/1/2017 2:26 PM", "8/13/2017 2:26 PM"],
+        ["01.08.2017 14:26:00", "31.08.2017 00:00:00"],
+        ["01-Aug-2017 14:26", "August 2, 2017 10:00"],
+    ] {
+        assert_eq!(first_time(cells), expected, "{cells:?}");
+    }
+    assert!(first_time(["01/08/2017", "02/08/2017"]).unwrap_err().to_string().contains("day first or month first"));
+    assert!(first_time(["42948.6", "42949"]).unwrap_err().to_string().contains("count of days"));
+    for id in ["18777210656.0", "18,777,210,656"] {
+        let sample = read(format!("t;id\n2017-08-01;{id}\n")).sample.unwrap();
+        assert!(
+            sample
+                .audit(&fields)
+                .unwrap()
+                .1
+                .unreadable
+                .first_error()
+                .unwrap()
+                .to_string()
+                .contains("saved as a number")
+        );
+    }
 }

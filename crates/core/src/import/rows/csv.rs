@@ -6,6 +6,7 @@ use super::{Output, RowReader};
 use crate::error::Error;
 use crate::import::Options;
 use crate::import::lines::{LONGEST_LINE, is_chatter};
+use crate::sample::SampleRows;
 use crate::words::import as say;
 
 /// The most lines that one record may run over. Past that, its opening quote was a stray.
@@ -87,6 +88,17 @@ impl RowReader for Reader {
         } else {
             line.clone_into(&mut self.open);
             (self.open_line, self.open_lines) = (number, 1);
+        }
+    }
+
+    fn ordinary_lines(&mut self, number: u64, text: &str, out: &mut Output) -> (usize, usize) {
+        let Layout { delimiter, first_line, .. } = self.layout;
+        match &mut out.chunk.rows {
+            SampleRows::Columns(columns) if self.open.is_empty() && number > first_line && delimiter != b' ' => {
+                let mut columns: Vec<_> = columns.iter_mut().map(|column| column.1.output()).collect();
+                rowkey_kernel::lines::cut_cells(text.as_bytes(), delimiter, self.header.as_bytes(), &mut columns)
+            }
+            _ => (0, 0),
         }
     }
 

@@ -1,10 +1,10 @@
 //! A whole key on each line.
 
 use super::{KEY_HEADINGS, Output, RowReader};
-use crate::bytes::ByteSet;
+use crate::bytes::{ByteSet, MAX_KEY_LENGTH};
 use crate::import::lines::{is_chatter, is_row_count};
 use crate::import::{Notation, Options};
-use crate::sample::{identifier, same_name};
+use crate::sample::{SampleRows, identifier, same_name};
 use crate::words::import as say;
 
 const MOST_TITLES: usize = 20;
@@ -98,6 +98,15 @@ impl Reader {
 }
 
 impl RowReader for Reader {
+    fn ordinary_lines(&mut self, number: u64, text: &str, out: &mut Output) -> (usize, usize) {
+        match &mut out.chunk.rows {
+            SampleRows::Keys(keys) if number >= self.start.first_key && out.notation != Notation::Hex => {
+                rowkey_kernel::lines::cut_keys(text.as_bytes(), MAX_KEY_LENGTH, &mut keys.output())
+            }
+            _ => (0, 0),
+        }
+    }
+
     fn line(&mut self, number: u64, line: &str, out: &mut Output) {
         let key = if out.notation == Notation::Plain { line } else { line.trim().trim_start_matches('\u{FEFF}') };
         if key.is_empty() || Some(number) == self.start.header {

@@ -9,11 +9,11 @@ mod layout;
 pub(super) mod scan;
 
 use super::importer::Sink;
-use super::lines::{LONGEST_LINE, LineCutter};
+use super::lines::{LONGEST_LINE, LineCutter, LineTaker};
 use super::{Format, Notation, Options, Reading, Want};
 use crate::bytes::{self, MAX_KEY_LENGTH, Packed};
 use crate::error::Error;
-use crate::sample::{Coverage, Keeper, Problems, Sample, SampleRows, check_cell, same_name};
+use crate::sample::{Coverage, DateOrder, Keeper, Problems, Sample, SampleRows, check_cell, same_name};
 use crate::words::{self, Arg, Message, import as say};
 
 /// The most columns that a sample may have.
@@ -23,6 +23,12 @@ const KEY_HEADINGS: [&str; 8] = ["rowkey", "rowkeys", "row", "key", "keys", "hba
 
 trait RowReader {
     fn line(&mut self, number: u64, line: &str, out: &mut Output);
+
+    /// Takes at speed the ordinary lines that `text` starts with, of which the first has this number.
+    /// It gives how many bytes and lines they were, and must make of them just what `line` would.
+    fn ordinary_lines(&mut self, _number: u64, _text: &str, _out: &mut Output) -> (usize, usize) {
+        (0, 0)
+    }
 
     /// Called after the last line.
     fn finish(&mut self, _out: &mut Output) {}
@@ -126,6 +132,27 @@ pub(super) fn is_shell_output(head: &[&str]) -> bool {
     scan::recognises(head) || count::recognises(head)
 }
 
+struct Lines<'a> {
+    reader: &'a mut dyn RowReader,
+    out: &'a mut Output,
+}
+
+impl LineTaker for Lines<'_> {
+    fn line(&mut self, number: u64, line: &str) {
+        if line.len() > LONGEST_LINE {
+            self.out.skipped.add(number, say::long_line(LONGEST_LINE));
+        } else {
+            self.reader.line(number, line, self.out);
+        }
+    }
+
+    fn lines(&mut self, number: u64, text: &str) -> (usize, usize) {
+        let (bytes, lines) = self.reader.ordinary_lines(number, text, self.out);
+        rowkey_kernel::lines::number(number, lines, &mut self.out.chunk.lines);
+        (bytes, lines)
+    }
+}
+
 /// Text in, rows out.
 pub(super) struct RowStream {
     cutter: LineCutter,
@@ -159,17 +186,12 @@ impl RowStream {
             (Format::Keys, Box::new(key_list::Reader::open(head, options, &mut out)))
         };
         out.reading.formats.push(format);
+        out.chunk.date_order = DateOrder::of(if out.chunk.columns().is_empty() { &[] } else { head });
         Ok(RowStream { cutter: LineCutter::default(), reader, out, keeper: Keeper::default() })
     }
 
     pub fn push(&mut self, text: &str, last: bool, sink: Sink) {
-        self.cutter.push(text, last, &mut |number, line| {
-            if line.len() > LONGEST_LINE {
-                self.out.skipped.add(number, say::long_line(LONGEST_LINE));
-            } else {
-                self.reader.line(number, line, &mut self.out);
-            }
-        });
+        self.cutter.push(text, last, &mut Lines { reader: &mut *self.reader, out: &mut self.out });
         if last {
             self.reader.finish(&mut self.out);
         }
