@@ -8,7 +8,7 @@ use crate::{Output, Strings};
 pub fn cut_cells(text: &[u8], delimiter: u8, header: &[u8], columns: &mut [Output]) -> (usize, usize) {
     let stops = table(&[delimiter, b'"', b'\n', b'\r']);
     let (text, mut at, mut lines) = (Strings { data: text, ends: &[] }, 0, 0);
-    while text.data.get(at).is_some_and(|first| !b" \t-+=:|".contains(first) && *first != delimiter) {
+    while at < text.data.len() {
         let is_header = header.first() == Some(&text.data[at]) && text.data[at..].starts_with(header);
         let Some(next) = cut_row(text, at, delimiter, &stops, columns, is_header) else { break };
         (at, lines) = (next, lines + 1);
@@ -35,12 +35,10 @@ fn cut_row(
         } else {
             (text.data.get(after) == Some(&delimiter)).then_some(after + 1)
         };
-        // A row whose first cell is empty may be a blank one.
-        let Some(next) = next.filter(|_| {
-            filled > 0 || text.data.get(start).is_some_and(|&first| start < end && first > b' ' && first != delimiter)
-        }) else {
-            break;
-        };
+        // What starts like this may be a blank row or a rule.
+        let is_filler =
+            |first: u8| matches!(first, b' ' | b'\t' | b'-' | b'+' | b'=' | b':' | b'|') || first == delimiter;
+        let Some(next) = next.filter(|_| filled > 0 || (start < end && !is_filler(text.data[start]))) else { break };
         append(text, start, end, column);
         (at, filled) = (next, filled + 1);
     }

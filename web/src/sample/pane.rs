@@ -161,6 +161,10 @@ fn arrive(
     };
     let (design, is_listing) = (imported.design.take(), imported.listing.is_some());
     end(Status::Read(Rc::new(Content::new(imported, options.clone()))));
+    // A file is one step, but text in the box may still be being typed.
+    if is_listing && browser::find("#sample-text:focus").is_none() {
+        browser::focus("#tab-table".to_owned());
+    }
     let actions = [
         tally.map(|tally| Action::CountedOnReading(subject.clone(), Shared::new(tally))),
         design.map(Action::Open),

@@ -13,6 +13,9 @@ use crate::shared::Shared;
 use crate::state::{Action, App, use_app};
 use crate::words::{plain, real_table as say};
 
+/// More servers than this have no room for their names under their bars.
+const SERVERS_NAMED: usize = 4;
+
 fn name_of(measure: Measure) -> &'static str {
     [say::size, say::requests, say::reads, say::writes][measure as usize]()
 }
@@ -34,7 +37,7 @@ pub fn TableTab() -> Html {
     html! {
         <>
             { heading(&app, real) }
-            <div><p class="diagnosis">{ kit::message(&diagnosis.verdict) }</p>{ kit::note(say::not_the_design()) }</div>
+            <div><p class="diagnosis">{ say::as_it_is(if real.table.name.is_empty() { say::table() } else { &real.table.name }) }{ " " }{ kit::message(&diagnosis.verdict) }</p>{ kit::note(say::not_the_design()) }</div>
             { kit::findings(&app, &app.subject, &diagnosis.findings) }
             if known.contains(&Measure::Size) {
                 { charts(real, Measure::Size) }
@@ -96,7 +99,7 @@ fn charts(real: &Shared<RealTable>, measure: Measure) -> Html {
     let chart = |title: String, x_title, values: Vec<f64>, describe: Rc<dyn Fn(usize) -> String>| {
         let top = (0..values.len()).fold(0, |top, index| if values[index] > values[top] { index } else { top });
         let bars = Bars::new("real-table", &title, values, scale.clone());
-        kit::chart(Bars { summary: say::highest(describe(top)), y_title: name, x_title, describe, ..bars }.chart())
+        Bars { summary: say::highest(describe(top)), y_title: name, x_title, describe, ..bars }.chart()
     };
     let (of_region, of_server) = (real.clone(), real.clone());
     let region = move |index: usize| {
@@ -110,11 +113,20 @@ fn charts(real: &Shared<RealTable>, measure: Measure) -> Html {
     };
     let by_region = real.table.regions.iter().map(|region| measure.of(region).unwrap_or_default() as f64).collect();
     let by_server = servers.iter().map(|server| server.totals[measure as usize].unwrap_or_default()).collect();
+    let mut of_servers =
+        (!servers.is_empty()).then(|| chart(say::by_server(name), say::server(), by_server, Rc::new(server)));
+    if let Some(chart) = of_servers.as_mut().filter(|_| servers.len() <= SERVERS_NAMED) {
+        let host =
+            |name: &str| name.split('.').next().filter(|host| host.parse::<u8>().is_err()).unwrap_or(name).to_owned();
+        chart.x.scale = Scale::Named(
+            servers.iter().zip(0..).map(|(server, at)| (f64::from(at) + 0.5, host(&server.name))).collect(),
+        );
+    }
     html! {
         <div class="columns">
-            { chart(say::by_region(name), say::region(), by_region, Rc::new(region)) }
-            if !servers.is_empty() {
-                { chart(say::by_server(name), say::server(), by_server, Rc::new(server)) }
+            { kit::chart(chart(say::by_region(name), say::region(), by_region, Rc::new(region))) }
+            if let Some(chart) = of_servers {
+                { kit::chart(chart) }
             }
         </div>
     }
