@@ -73,6 +73,23 @@ impl<'a> Rows<'a> {
         Ok(Rows { model, sample, audit, source, order })
     }
 
+    /// The same rows under another model. A sample is read again only if the key's fields differ.
+    pub(crate) fn under(&self, model: &'a Model) -> Result<Rows<'a>, Error> {
+        match (&self.source, self.model.key.as_ref().zip(model.key.as_ref())) {
+            (Source::Kept(usable), Some((old, new))) if old.fields == new.fields => {
+                let order = Shuffle::new(self.len().max(1), mix(model.design.seed));
+                Ok(Rows {
+                    model,
+                    sample: self.sample,
+                    audit: self.audit.clone(),
+                    source: Source::Kept(usable.clone()),
+                    order,
+                })
+            }
+            _ => Rows::new(model, self.sample),
+        }
+    }
+
     /// How many rows there are to draw from: the table's, or the sample's usable kept ones.
     pub fn len(&self) -> u64 {
         self.source.len(self.model)

@@ -10,8 +10,8 @@ use crate::bytes::{Packed, common_prefix};
 use crate::design::{Choice, Compression, Content, Encoding, TableColumn};
 use crate::random::Random;
 
-/// About how many bytes of cells are encoded and compressed for each figure.
-const MEASURED_BYTES: f64 = 200_000.0;
+/// About how many bytes of cells are encoded and compressed for each figure: two blocks of the usual size.
+const MEASURED_BYTES: f64 = 128_000.0;
 const MOST_BYTES: f64 = 3.0 * MEASURED_BYTES;
 
 /// What a value holds beyond this is weighed at its content's own ratio.

@@ -142,7 +142,7 @@ fn spreads(rows: &Rows, fix: &Fix) -> bool {
     let trial = || {
         let design = Design::read(&rows.model.design.draft.with(&fix.edits)).ok()?;
         let model = Model::with_sample(design, rows.sample).ok()?;
-        let writes = Writes::glance(&Rows::new(&model, rows.sample).ok()?, TRIAL_MOMENTS)?;
+        let writes = Writes::glance(&rows.under(&model).ok()?, TRIAL_MOMENTS)?;
         Some(!writes.is_hot() && writes.busy_regions * 4 > 3 * model.regions.count().min(writes.rows_per_moment / 2))
     };
     trial() == Some(true)

@@ -169,6 +169,10 @@ fn a_sample_tells_the_order_of_writes_only_by_a_time_column() {
     assert!(!sampled_writes(&design("id + time", HEX_16), both()).unwrap().is_hot());
     assert!(!sampled_writes(&design("md5(time)[0:4] + id", HEX_16), both()).unwrap().is_hot());
     assert_eq!(sampled_writes(&design(BY_DAY, MONTHS), both()).unwrap().hottest_write_share, 1.0);
+    let sample = Sample::new(both());
+    let model = Model::with_sample(Design::read(&design(BY_DAY, MONTHS)).unwrap(), Some(&sample)).unwrap();
+    let rows = Rows::new(&model, Some(&sample)).unwrap();
+    assert_eq!(Writes::new(&rows).unwrap().finding(&rows, false).unwrap().fixes.len(), 2);
     // The sample has a row every two hours, and the salt changes every 15 minutes.
     assert_eq!(sampled_writes(&design(PERIOD_SALT, BUCKETS), both()).unwrap().hottest_write_share, 1.0);
 }
