@@ -65,3 +65,23 @@ appTest("the middle field shows its remedies, and the second table opens", { des
   assert.match(await page.locator(".queries").innerText(), /Prefix scan/);
   assert.match(await page.locator(".verdict").innerText(), /^Even/);
 });
+
+const PADDED = `version = 1
+key = 'pad(id, 2)'
+[fields]
+id = { type = "integer", min = 0, max = 99 }
+[[queries]]
+where = "id >= 50"
+`;
+
+appTest("a sample that breaks a declaration is still read whole", { design: PADDED }, async (page) => {
+  const ids = Array.from({ length: 150 }, (_, id) => id);
+  await page.getByRole("button", { name: "Sample", exact: true }).click();
+  const file = { name: "ids.csv", mimeType: "text/csv", buffer: Buffer.from(`id,note\n${ids.map((id) => `${id},x\n`).join("")}`) };
+  await page.locator(".sample input[type=file]").setInputFiles(file);
+  await page.getByText("150 rows").first().waitFor();
+  await openQueries(page);
+  await page.getByRole("button", { name: "Try it on the sample" }).click();
+  // The scan must start at "100", so 11 to 49 come back too.
+  assert.match(await page.locator(".trial .figures").innerText(), /Rows wanted\s+100\D.*Missed\s+0\D.*To filter out\s+39\D/s);
+});

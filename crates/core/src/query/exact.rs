@@ -36,6 +36,7 @@ impl Search<'_> {
         let is_closed = |at: usize| match (known[at], known.get(at + 1)) {
             (Known::Start, _) => false,
             _ if self.segments[at].width.is_some() => true,
+            (how, _) if how != Known::Not && self.segments[at].prefix_free => true,
             (_, None | Some(Known::Not | Known::Start)) => false,
             (Known::Not, _) => self.delimiter(at).is_some(),
             _ => self.segments[at].is_ended_by(&self.segments[at + 1]),

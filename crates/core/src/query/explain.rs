@@ -4,13 +4,17 @@ use serde::{Deserialize, Serialize};
 
 use super::ask::OPEN_SHARE;
 use super::estimate::Cost;
-use super::example::literal;
+
 use super::recipe::{Assumption, MAX_RANGES, Method};
 use super::route::{Ending, Known, Route};
 use super::search::{Routes, Search};
 use super::segments::has_digest;
-use crate::fields::Value;
+use crate::fields::Type;
+use crate::time::{self, Zone};
 use crate::words::{Arg, Message, plan as say};
+
+/// Nobody hoped to enumerate this many prefixes, so the number is not worth printing.
+const COUNTLESS: f64 = 1e10;
 
 /// One rung of the ladder of methods.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,6 +105,7 @@ impl Search<'_> {
             (Method::Range, Some(_), _) if self.order(at).is_some() => say::broken_order(self.part(at)),
             (Method::Range, Some(field), _) => say::no_order(self.part(at), self.names(&[field])),
             (Method::Range, ..) => say::no_bounds(self.part(at)),
+            (Method::MultiRange, _, Some((at, Some(COUNTLESS..)))) => say::countless(self.part(at)),
             (Method::MultiRange, _, Some((at, Some(count)))) => say::too_many(self.part(at), count, MAX_RANGES),
             (Method::MultiRange, _, Some((at, None))) => say::unlisted(self.part(at)),
             (Method::MultiRange, ..) => say::nothing_to_enumerate(),
@@ -152,15 +157,11 @@ impl Search<'_> {
         let mut notes: Vec<Message> =
             residual.iter().map(|&field| say::filter(self.names(&[field]), self.why_inexact(route, field))).collect();
         let in_the_way = routes.refused.filter(|refused| refused.0 == route.known.len() && self.cost(route).is_poor());
-        if let Some((at, Some(count))) = in_the_way {
+        if let Some((at, Some(count @ ..COUNTLESS))) = in_the_way {
             notes.push(say::too_many(self.part(at), count, MAX_RANGES));
         }
         notes.extend(self.reading_notes(route));
-        for Assumption { field, low, high } in self.assumptions(route) {
-            let [low, high] = [low, high].map(|end| literal(&self.planner.key.fields[field], &Value::Number(end)));
-            let [low, high] = [&low, &high].map(|end| end.trim_matches('\'').split('T').next().unwrap_or_default());
-            notes.push(say::assumes(self.names(&[field]), low, high));
-        }
+        notes.extend(self.assumptions(route).into_iter().map(|assumption| self.assumed(assumption)));
         let digests =
             (0..route.known.len()).find(|&at| self.keeps(at).is_some() && has_digest(&self.segments[at].expr));
         notes.extend(digests.map(|at| say::assumes_digest(self.part(at))));
@@ -170,6 +171,15 @@ impl Search<'_> {
         let moved = |&field: &usize| self.planner.homes[field].is_some_and(|home| home != self.asks[field].home);
         notes.extend((0..self.asks.len()).find(moved).map(|field| say::outside_span(self.names(&[field]))));
         notes
+    }
+
+    fn assumed(&self, Assumption { field, low, high }: Assumption) -> Message {
+        let write = |end: i64| match self.planner.key.fields[field].ty() {
+            Type::Time => time::to_iso(end, &Zone::default()).split('T').next().unwrap_or_default().to_owned(),
+            _ => end.to_string(),
+        };
+        let name = self.names(&[field]);
+        if high == i64::MAX { say::assumes_from(name, write(low)) } else { say::assumes(name, write(low), write(high)) }
     }
 
     fn why_inexact(&self, route: &Route, field: usize) -> Message {
@@ -191,6 +201,7 @@ impl Search<'_> {
             (_, Some(order)) if !order.strict => say::coarse(self.part(at)),
             _ if is_computed && self.keeps(at).is_none() => say::shared_bytes(self.part(at)),
             (Some(open), _) => say::unclosed(self.part(open)),
+            (_, Some(_)) if self.planner.key.fields[field].ty() == Type::Time => say::old_times(self.part(at)),
             (_, Some(_)) => say::interleaved(self.part(at)),
             _ => say::runs_on(self.part(at)),
         }

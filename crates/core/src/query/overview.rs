@@ -6,7 +6,7 @@ use super::estimate::Cost;
 use super::plan::{Plan, Reader};
 use super::trial::Trial;
 use crate::error::Error;
-use crate::fields::Type;
+use crate::fields::{Field, Type};
 use crate::key::{Key, quote_name};
 use crate::rows::Rows;
 
@@ -41,15 +41,17 @@ impl Overview {
 /// Queries that people are likely to ask of a key: by each field, and by the first with the time.
 pub fn starters(key: &Key) -> Vec<String> {
     let mut used = key.parts.iter().flat_map(|part| part.fields()).map(|field| &key.fields[field]);
-    let by_value = |field: &crate::fields::Field| format!("{} = ?", quote_name(&field.name));
-    let by_time = |field: &crate::fields::Field| format!("{} between ? and ?", quote_name(&field.name));
+    let by_value = |field: &Field| format!("{} = ?", quote_name(&field.name));
+    let by_time = |field: &Field| format!("{} between ? and ?", quote_name(&field.name));
     let single = used.clone().map(|field| if field.ty() == Type::Time { by_time(field) } else { by_value(field) });
     let mut starters: Vec<String> = Vec::new();
     let (time, other) =
         (used.clone().find(|field| field.ty() == Type::Time), used.find(|field| field.ty() != Type::Time));
     if let Some((time, other)) = time.zip(other) {
         starters.push(format!("{} and {}", by_value(other), by_time(time)));
-        starters.push(format!("{} newest 10 by {}", by_value(other), quote_name(&time.name)));
+        let is_only = key.fields.iter().filter(|field| field.ty() == Type::Time).count() == 1;
+        let by = if is_only { String::new() } else { format!(" by {}", quote_name(&time.name)) };
+        starters.push(format!("{} newest 10{by}", by_value(other)));
     }
     for starter in single {
         if !starters.contains(&starter) {

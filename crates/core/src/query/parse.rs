@@ -23,7 +23,10 @@ use crate::words::{Arg, Message, query as say};
 const MAX_LENGTH: usize = 200_000;
 
 /// The longest text value, in bytes.
-const MAX_VALUE_LENGTH: usize = 4_096;
+const MAX_VALUE_LENGTH: usize = 1_024;
+
+const MAX_LIST_LENGTH: usize = 10_000;
+const MAX_PARAMETERS: usize = 1_000;
 
 impl Query {
     /// Reads a query over these fields, which are the key's.
@@ -175,6 +178,9 @@ impl Parser<'_> {
         self.expect("(")?;
         let mut list = vec![self.operand(field, Role::Equal)?];
         while self.take(",") {
+            if list.len() == MAX_LIST_LENGTH {
+                return self.fail(say::long_list(MAX_LIST_LENGTH));
+            }
             list.push(self.operand(field, Role::Equal)?);
         }
         self.expect(")")?;
@@ -214,6 +220,9 @@ impl Parser<'_> {
 
     fn operand(&mut self, field: usize, role: Role) -> Result<Operand, Error> {
         let (declared, span) = (&self.fields[field], self.token().span);
+        if self.is("?") && self.query.parameters.len() == MAX_PARAMETERS {
+            return self.fail(say::many_parameters(MAX_PARAMETERS));
+        }
         if self.take("?") {
             let ty = if role == Role::Count { Type::Int } else { declared.ty() };
             self.query.parameters.push(Parameter { field, role, ty, span });

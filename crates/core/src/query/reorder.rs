@@ -22,10 +22,12 @@ impl Search<'_> {
     pub fn reordered(&self, fixed: &[usize], ranged: Option<usize>) -> String {
         let key = self.planner.key;
         let whole = |at: usize| &key.parts[self.segments[at].part];
+        // Joined dates run on past the part that they start in.
+        let source =
+            |at: usize| &key.source[whole(at).span.start..whole(at).span.end.max(self.segments[at].expr.span.end)];
         let is_alone =
             |at: usize| self.segments.iter().filter(|other| other.part == self.segments[at].part).count() == 1;
-        let piece =
-            |at: usize| (whole(at).span.of(&key.source).to_owned(), is_alone(at) && self.segments[at].width.is_some());
+        let piece = |at: usize| (source(at).to_owned(), is_alone(at) && self.segments[at].width.is_some());
         let mut pieces: Vec<(String, bool)> = Vec::new();
         // Fields whose whole value the new key has.
         let mut placed: Vec<usize> = Vec::new();

@@ -181,7 +181,7 @@ impl<'a> Search<'a> {
             _ => (Ending::Prefix, 1),
         };
         // Several ranges to a prefix mostly merge, so they may briefly be more than the limit.
-        let ending = if count * each as f64 <= 8.0 * MAX_RANGES as f64 { ending } else { Ending::Prefix };
+        let ending = if count * each as f64 <= 2.0 * MAX_RANGES as f64 { ending } else { Ending::Prefix };
         let route = Route { ending, ..route.clone() };
         let sieve = self.sieve(&route, true);
         self.offer(route.clone(), routes);

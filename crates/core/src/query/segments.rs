@@ -2,7 +2,7 @@
 
 use crate::fields::{Field, FieldKind, Type, Value};
 use crate::key::{Expr, ExprKind, Function, Key, PhoenixType};
-use crate::shape::order::{Order, YEARS, split_date};
+use crate::shape::order::{Order, YEARS, join_dates, split_date};
 use crate::shape::{Facts, Language, retained_fields};
 
 /// From 1600 to 9999, in which a date's year is four digits by any calendar.
@@ -12,18 +12,23 @@ pub(super) const DATES: (i64, i64) = (-11_676_096_000_000, YEARS.1);
 const LAST_MONTH: i64 = 30 * 86_400_000;
 
 /// Up to the year 2286, when epoch times grow a digit.
-const THIRTEEN_DIGITS: (i64, i64) = (YEARS.0, 9_999_999_999_999);
+const THIRTEEN_DIGITS: (i64, i64) = (DATES.0, 9_999_999_999_999);
 
 /// From 1901 to 2106: the times whose seconds fit 32 bits, with or without a sign.
 const SECONDS_IN_32_BITS: (i64, i64) = (-(1 << 31) * 1000, (1 << 32) * 1000 - 1);
 
+/// The most values of a segment that are compared with each other.
+const FEW_STRINGS: usize = 256;
+
 pub(super) struct Segment {
     pub expr: Expr,
-    /// The part of the key that it is, or is within.
+    /// The part of the key that it starts in.
     pub part: usize,
     pub fields: Vec<usize>,
     pub language: Language,
     pub width: Option<usize>,
+    /// Whether no value starts with another, so that matching one shows where the segment ends.
+    pub prefix_free: bool,
     pub literal: Option<Vec<u8>>,
     pub repeatable: bool,
     /// The field that different bytes are proved to mean different values of.
@@ -34,8 +39,8 @@ pub(super) struct Segment {
 /// `homes` has the values that each numeric field is expected to take.
 pub(super) fn segments(key: &Key, facts: &[Facts], homes: &[Option<(i64, i64)>]) -> Vec<Segment> {
     let mut segments = Vec::new();
-    for (part, whole) in key.parts.iter().enumerate() {
-        for expr in flatten(whole) {
+    for (part, whole) in with_dates_joined(&key.parts) {
+        for expr in flatten(&whole) {
             let (fields, repeatable) = (expr.fields(), expr.is_repeatable());
             let literal = (fields.is_empty() && repeatable).then(|| expr.eval(&[], 0).ok()).flatten();
             let literal = literal.map(|value| value.joined());
@@ -45,11 +50,46 @@ pub(super) fn segments(key: &Key, facts: &[Facts], homes: &[Option<(i64, i64)>])
             let order = only.and_then(|field| order(&expr, &key.fields[field], facts[field].range()?, homes[field]?));
             if literal.as_ref().is_none_or(|bytes| !bytes.is_empty()) {
                 let width = language.width();
-                segments.push(Segment { expr, part, fields, language, width, literal, repeatable, keeps, order });
+                let prefix_free = width.is_some()
+                    || language
+                        .enumerate(FEW_STRINGS)
+                        .is_some_and(|all| all.windows(2).all(|pair| !pair[1].starts_with(&pair[0])));
+                segments.push(Segment {
+                    expr,
+                    part,
+                    fields,
+                    language,
+                    width,
+                    prefix_free,
+                    literal,
+                    repeatable,
+                    keeps,
+                    order,
+                });
             }
         }
     }
     segments
+}
+
+/// The parts with their indexes. A date that the next part continues, as `yyyyMMdd` is by `HHmmss`, is joined with it.
+fn with_dates_joined(parts: &[Expr]) -> Vec<(usize, Expr)> {
+    let mut joined: Vec<(usize, Expr)> = Vec::new();
+    for (index, part) in parts.iter().enumerate() {
+        let (between, skipped) = match joined.last().map(|last| &last.1.kind) {
+            Some(ExprKind::Literal(Value::Text(text))) => (text.as_str(), 2),
+            _ => ("", 1),
+        };
+        let continued = |at: usize| Some((at, join_dates(&joined[at].1, between, part)?));
+        match joined.len().checked_sub(skipped).and_then(continued) {
+            Some((at, date)) => {
+                joined.truncate(at + 1);
+                joined[at].1 = date;
+            }
+            None => joined.push((index, part.clone())),
+        }
+    }
+    joined
 }
 
 /// Expressions whose joined forms, end to end, are that of `expr`.
@@ -119,7 +159,7 @@ fn order(expr: &Expr, field: &Field, declared: (i64, i64), home: (i64, i64)) -> 
         let as_int = (fit(declared.0, i64::MIN, i32::MIN), fit(declared.1, i64::MAX, i32::MAX));
         return Order::of(expr, declared).or_else(|| within(&as_int));
     }
-    let orders = [declared, YEARS, THIRTEEN_DIGITS].into_iter().filter_map(|domain| within(&domain));
+    let orders = [declared, DATES, THIRTEEN_DIGITS].into_iter().filter_map(|domain| within(&domain));
     orders.min_by_key(|order| order.stretches.len()).or_else(|| within(&SECONDS_IN_32_BITS))
 }
 

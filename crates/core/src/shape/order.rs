@@ -9,7 +9,7 @@ mod dates;
 
 use arithmetic::Chain;
 pub(crate) use arithmetic::last_where;
-pub use dates::{YEARS, split_date};
+pub use dates::{YEARS, join_dates, split_date};
 
 use crate::bytes::{self, KeyRange};
 use crate::fields::{Type, Value};

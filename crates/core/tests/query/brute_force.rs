@@ -13,7 +13,7 @@ use rowkey_core::query::{Method, Parameter, Planner, Query, Recipe, Step};
 use rowkey_core::random::Random;
 use rowkey_core::time::{self, Zone};
 
-const TEXTS: [&str; 9] = [
+const TEXTS: [&str; 10] = [
     r#"{ type = "text" }"#,
     r#"{ type = "text", distinct = 3 }"#,
     r#"{ type = "text", pattern = "[ab]{2}" }"#,
@@ -22,6 +22,7 @@ const TEXTS: [&str; 9] = [
     r#"{ type = "text", pattern = "[a-z0-9]{1,12}", distinct = 50 }"#,
     r#"{ type = "text", pattern = "[aAb|:中 ]{1,3}" }"#,
     r#"{ type = "choice", values = ["a", "ab", "b", "a|", "A"] }"#,
+    r#"{ type = "choice", values = ["a", "bb", "b1|", "中"] }"#,
     r#"{ type = "uuid" }"#,
 ];
 
@@ -74,7 +75,8 @@ const OF_NUMBER: &str = r#"text($); text($); pad($, 1); pad($, 2); pad($, 5); pa
 const OF_TIME: &str = r#"format($, "yyyyMMddHHmmssSSS"); format($, "yyyyMMddHHmmssSSS"); format($, "yyyy-MM-dd'T'HH:mm:ss");
     format($, "yyyyMMddHHmm"); format($, "yyyyMMddHH"); format($, "yyyyMMdd"); format($, "yyyyMM"); format($, "yyyy");
     format($, "yyyyDDDHH"); format($, "yyMMddHH"); format($, "yyyyMMddhhmm"); format($, "yyyy-M-d"); format($, "ddMMyyyy");
-    format($, "YYYYww"); format($, "HHmmss"); format($, "yyyy年MM月dd日"); format($, "yyyyMMMdd"); format($, "yyyyMMddHHZ");
+    format($, "yyyyMMdd") + format($, "HHmmss"); format($, "yyyyMM") + "T" + format($, "'x'ddhh");
+    format($, "yyyyMMdd", "+03:00") + format($, "HH"); format($, "YYYYww"); format($, "HHmmss"); format($, "yyyy年MM月dd日"); format($, "yyyyMMMdd"); format($, "yyyyMMddHHZ");
     format($, "yyyyMMddHHmm", "America/New_York"); format($ - 3600000, "yyyyMMdd"); format($, "yyyyMMddHH")[0:8];
     desc(format($, "yyyyMMddHHmmss")); reverse(format($, "yyyyMMdd")); format($ / 900000 * 900000, "yyyyMMddHHmm");
     int64($); int64($); text($); int64(reverse_time($)); int64(reverse_time($)); text(reverse_time($)); int32($ / 1000);

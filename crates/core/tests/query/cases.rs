@@ -149,6 +149,14 @@ fn a_short_year_is_not_trusted_past_its_century_on_the_local_clock() {
 }
 
 #[test]
+fn a_date_in_two_parts_is_bounded_as_one_and_choices_need_no_delimiter() {
+    let kind = r#"kind = { type = "choice", values = ["in", "out"] }"#;
+    let model = model(r#"kind + format(time, "yyyyMMdd") + "_" + format(time, "HHmm") + user"#, &[kind, USER, TIME]);
+    let plan = plan(&model, "kind = 'in' and time >= '2024-03-05T10:00' and time < '2024-03-05T11:00'");
+    assert_eq!((ranges(&plan), plan.residual.len()), (vec!["in20240305_1000..in20240305_1100".to_owned()], 0));
+}
+
+#[test]
 fn periods_before_a_fixed_field_are_enumerated() {
     let model = model(r#"format(time, "yyyyMMdd") + user + int64(time)"#, &[USER, TIME]);
     let plan = plan(&model, "user = 'ann' and time between '2024-03-05T12:00' and '2024-03-07T01:00'");

@@ -64,6 +64,8 @@ fn an_error_names_its_place_and_cause() {
     }
     assert_eq!(parse("usr = ?").unwrap_err().details().suggestions, ["user"]);
     assert_eq!(parse("n = 1.5").unwrap_err().details().span.unwrap().of("n = 1.5"), "1.5");
+    assert_eq!(parse(&format!("n in ({}1)", "1,".repeat(10_000))).unwrap_err().code(), "query.long_list");
+    assert_eq!(parse(&format!("n in ({}?)", "?,".repeat(1_000))).unwrap_err().code(), "query.many_parameters");
     assert_eq!(parse(&"n = 1 and ".repeat(30_000)).unwrap_err().code(), "query.too_long");
 }
 

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use rowkey_core::bytes;
+use rowkey_core::bytes::{self, KeyRange};
+use rowkey_core::draft::Edit;
 use rowkey_core::finding::{Fix, Severity};
 use rowkey_core::query::{Cost, Cure, Overview, Plan, Remedy, Trial, about_rows};
 use rowkey_core::words::Message;
@@ -28,7 +29,7 @@ pub fn view(
 ) -> Html {
     let Some(plan) = &overview.plan else { return Html::default() };
     let example = plan.example.as_ref().map(|example| {
-        let edit = rowkey_core::draft::Edit::set(&super::path(index, "where"), example.as_str());
+        let edit = Edit::set(&super::path(index, "where"), example.as_str());
         let fill = kit::button("quiet", say::fill(), app.sends(Action::Edit(vec![edit])));
         html! { <p class="note example">{ say::shown_for() }{ " " }<code>{ example }</code>{ " " }{ fill }</p> }
     });
@@ -108,7 +109,7 @@ fn ranges(plan: &Plan) -> Html {
         <>
             if scan.ranges.len() > OPEN_RANGES {
                 { kit::details(say::ranges(), bounds) }
-            } else if !scan.ranges.is_empty() {
+            } else if scan.ranges.iter().any(|range| *range != KeyRange::default()) {
                 { bounds }
             }
             if !scan.rules.is_empty() {
@@ -127,10 +128,13 @@ fn code(plan: &Plan, language: &UseStateHandle<usize>) -> Html {
 
 /// A method or a remedy: its name, its cost if it is open, and why.
 fn option(label: &Message, cost: Option<Cost>, reason: &Message, chosen: bool, more: Html) -> Html {
-    let cost = cost.map(|cost| say::cost(about_rows(cost.rows_read), about_rows(cost.seeks)));
+    let lines = match cost {
+        Some(cost) => vec![say::rows_read(about_rows(cost.rows_read)), say::seeks(about_rows(cost.seeks))],
+        None => vec![say::closed().to_owned()],
+    };
     html! {
         <li class={chosen.then_some("chosen")}>
-            <p><b>{ plain(label) }</b><span class="note">{ cost.unwrap_or_else(|| say::closed().to_owned()) }</span></p>
+            <p><b>{ plain(label) }</b><span class="note">{ lines.join("\n") }</span></p>
             <div><p>{ kit::message(reason) }</p>{ more }</div>
         </li>
     }

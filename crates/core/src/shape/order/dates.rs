@@ -2,6 +2,7 @@
 
 use super::DAY;
 use super::arithmetic::Chain;
+use crate::error::Span;
 use crate::key::{Expr, ExprKind};
 use crate::time::{DateItem, DatePattern, Zone};
 
@@ -51,6 +52,30 @@ pub fn split_date(expr: &Expr) -> Option<[Expr; 2]> {
         Expr { kind: ExprKind::Format { time: time.clone(), pattern, zone: zone.clone() }, ..*expr }
     };
     (!rest.is_empty()).then(|| [date(head), date(rest)])
+}
+
+/// One date for `first + between + second`, if they print the same time and more of it then sorts.
+pub fn join_dates(first: &Expr, between: &str, second: &Expr) -> Option<Expr> {
+    let (ExprKind::Format { time, pattern, zone }, ExprKind::Format { time: again, pattern: more, zone: same }) =
+        (&first.kind, &second.kind)
+    else {
+        return None;
+    };
+    let mut items = pattern.items.clone();
+    let literal = (!between.is_empty()).then(|| DateItem::Literal(between.to_owned()));
+    for item in literal.iter().chain(&more.items) {
+        match (items.last_mut(), item) {
+            (Some(DateItem::Literal(text)), DateItem::Literal(next)) => text.push_str(next),
+            _ => items.push(item.clone()),
+        }
+    }
+    let joined = DatePattern { source: items.iter().map(spell).collect(), items };
+    let is_finer = sorted_head(&joined)?.1 < sorted_head(pattern)?.1;
+    (is_finer && time.kind == again.kind && zone == same).then(|| Expr {
+        kind: ExprKind::Format { time: time.clone(), pattern: joined, zone: zone.clone() },
+        ty: first.ty,
+        span: Span::new(first.span.start, second.span.end),
+    })
 }
 
 fn spell(item: &DateItem) -> String {
