@@ -4,6 +4,7 @@ use rowkey_core::design::{FIELD_TYPES, is_field_name};
 use rowkey_core::draft::{Draft, Edit, Setting};
 use rowkey_core::key;
 use rowkey_core::key::transform::{self, Offer};
+use rowkey_core::sample::SampleRows;
 use yew::prelude::*;
 
 use crate::browser;
@@ -77,10 +78,17 @@ fn free_name(draft: &Draft, stem: &str) -> String {
 
 pub fn fields(app: &App) -> Html {
     let entries = entries(&app.draft);
-    if entries.is_empty() {
-        return kit::note(say::none());
+    let note = match app.sample.as_ref().map(|sample| &sample.rows) {
+        Some(SampleRows::Keys(_)) => Some(say::sample_of_keys()),
+        Some(SampleRows::Columns(_)) => Some(say::sample_of_columns()),
+        None => entries.is_empty().then(say::none),
+    };
+    html! {
+        <div class="stack">
+            { note.map(kit::note).unwrap_or_default() }
+            <ul class="fields">{ for entries.iter().enumerate().map(|(index, entry)| field(app, index, &entry.0)) }</ul>
+        </div>
     }
-    html! { <ul class="fields">{ for entries.iter().enumerate().map(|(index, entry)| field(app, index, &entry.0)) }</ul> }
 }
 
 fn field(app: &App, index: usize, name: &str) -> Html {

@@ -21,9 +21,9 @@ pub enum Measure {
 }
 
 impl Measure {
-    /// Sizes if the design gives one; an assumed size would only mislead.
+    /// Sizes if the design gives one. An assumed size would mislead, and so would a sample's noise scaled up.
     pub fn usual(outcome: &Outcome) -> Measure {
-        if outcome.report.sizing.declared { Measure::Bytes } else { Measure::Rows }
+        if outcome.report.sizing.declared && outcome.subject.sample.is_none() { Measure::Bytes } else { Measure::Rows }
     }
 }
 

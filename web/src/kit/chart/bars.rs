@@ -10,6 +10,8 @@ use crate::words::kit as say;
 /// greatest values, so that neither one hot region nor one empty region is averaged away.
 const MOST_BARS: usize = 640;
 const GROUPS: usize = 320;
+/// So few bars are wide, and get room between them.
+const FEW_BARS: usize = 12;
 
 /// Make one with [`Bars::new`], set what else applies, and call [`Bars::chart`].
 pub struct Bars {
@@ -92,7 +94,10 @@ impl Bars {
 
     fn layers(&self, groups: &[Group], top: f64) -> Vec<Layer> {
         let (highlighted, highlight_label) = &self.highlighted;
-        let bars = |height: &dyn Fn(&Group) -> f64| Marks::Bars(groups.iter().map(|g| g.area(height(g))).collect());
+        let inset = if groups.len() <= FEW_BARS { 0.12 } else { 0.0 };
+        let bar =
+            |group: &Group, height| [group.range.start as f64 + inset, 0.0, group.range.end as f64 - inset, height];
+        let bars = |height: &dyn Fn(&Group) -> f64| Marks::Bars(groups.iter().map(|g| bar(g, height(g))).collect());
         let mut layers =
             vec![Layer::new(Marks::Hatched(bands(groups, &self.unreachable, top)), Ink::Bad, say::unreachable())];
         let ink = if highlighted.contains(&true) { Ink::Soft } else { Ink::Main };
@@ -108,7 +113,7 @@ impl Bars {
         let empty = empty.map(|group| [(group.range.start + group.range.end) as f64 / 2.0, 0.0]).collect();
         layers.push(Layer::new(Marks::Diamonds(empty), Ink::Warning, say::empty()));
         // A strip along the top marks the picked bars, even the empty ones, without relying on their colour.
-        let mut picked: Vec<Area> = groups.iter().filter(|g| g.any(highlighted)).map(|g| g.area(g.greatest)).collect();
+        let mut picked: Vec<Area> = groups.iter().filter(|g| g.any(highlighted)).map(|g| bar(g, g.greatest)).collect();
         picked.extend(bands(groups, highlighted, top).iter().map(|band| [band[0], top * 0.97, band[2], top]));
         layers.push(Layer::new(Marks::Bars(picked), Ink::Highlight, highlight_label));
         layers
