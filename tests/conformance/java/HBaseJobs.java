@@ -12,6 +12,7 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.RegionInfo;
 import org.apache.hadoop.hbase.client.Result;
@@ -106,6 +107,14 @@ public final class HBaseJobs {
           rules.add(new Pair<>(member(rule, "key"), member(rule, "mask")));
         }
         items.add(numbers(scan(table, new Scan().setFilter(new FuzzyRowFilter(rules))).toArray(new Result[0])));
+      }
+      case "reads" -> {
+        Object reads = JavaJobs.call(arguments);
+        List<Result> rows = new ArrayList<>();
+        for (Object read : reads instanceof List<?> list ? list : List.of(reads)) {
+          rows.addAll(read instanceof Get get ? List.of(table.get(get)) : scan(table, (Scan) read));
+        }
+        items.add(numbers(rows.toArray(new Result[0])));
       }
       default -> throw new IllegalArgumentException("unknown job " + verb);
     }

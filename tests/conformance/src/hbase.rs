@@ -12,6 +12,7 @@ use rowkey_core::units::MB;
 
 use crate::cases::Case;
 use crate::jobs::{Suite, binary, text};
+use crate::scans;
 
 /// A table with more regions is created once, by the shell statement, to keep the run short.
 const MAX_REGIONS_TWICE: usize = 50;
@@ -27,6 +28,7 @@ pub fn suite(cases: &[Case]) -> Suite {
         create_by_admin(&mut suite, case);
         if case.model.key.is_some() {
             fill(&mut suite, case);
+            scans::on_hbase(&mut suite, case);
         }
     }
     suite

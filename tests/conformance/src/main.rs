@@ -6,6 +6,7 @@ mod expressions;
 mod hbase;
 mod jobs;
 mod programs;
+mod scans;
 mod spark;
 
 use std::path::Path;

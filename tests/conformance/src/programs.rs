@@ -1,4 +1,4 @@
-//! Checks the generated Java or Python: its keys and its `parse`.
+//! Checks the generated Java or Python: its keys, its `parse` and its scans.
 
 use rowkey_core::export::Target;
 use rowkey_core::fields::Value;
@@ -6,6 +6,7 @@ use rowkey_core::key::{Expr, ExprKind, Key};
 
 use crate::cases::Case;
 use crate::jobs::{Suite, Verdict, binary, encode};
+use crate::scans;
 
 /// Rows of each case whose keys are built and read back.
 const ROWS: usize = 40;
@@ -16,6 +17,7 @@ pub fn suite(target: Target, cases: &[Case]) -> Suite {
         suite.subject = case.subject();
         check_keys(&mut suite, target, case);
         check_drawn_salt(&mut suite, target, case);
+        scans::in_program(&mut suite, target, case);
     }
     suite
 }

@@ -36,5 +36,7 @@ pub fn CodeTab() -> Html {
 fn refusal(app: &App, error: &Error) -> Html {
     let path = error.details().setting.clone().unwrap_or_default();
     let source = app.draft.text(&path);
-    kit::error(error, &source, &app.dispatcher().reform(move |text: String| Action::Edit(vec![Edit::set(&path, text)])))
+    let query = if path.starts_with("queries") { kit::note(say::bad_query()) } else { Html::default() };
+    let mend = app.dispatcher().reform(move |text: String| Action::Edit(vec![Edit::set(&path, text)]));
+    html! { <>{ query }{ kit::error(error, &source, &mend) }</> }
 }

@@ -1,5 +1,6 @@
 //! Bigtable's `cbt createtable`, quoted for Bash.
 
+use super::program::short_name;
 use super::shell::ttl_seconds;
 use crate::bytes;
 use crate::error::Error;
@@ -14,7 +15,7 @@ const MAX_FAMILY_NAME: usize = 64;
 pub(super) fn command(model: &Model) -> Result<String, Error> {
     let table = &model.design.table;
     // Bigtable has no namespaces.
-    let name = table.name.replace(':', ".");
+    let name = short_name(&model.design).replace(':', ".");
     check_name(&name, MAX_TABLE_NAME, "table.name")?;
     table.families.iter().try_for_each(|family| check_name(family, MAX_FAMILY_NAME, "table.families"))?;
     let shortest = model.shape.as_ref().map_or(0, |shape| shape.language.min_len());

@@ -11,6 +11,7 @@ mod phoenix;
 mod printer;
 mod program;
 mod read_back;
+mod scans;
 pub mod shell;
 mod source;
 mod spark;

@@ -4,8 +4,9 @@ use super::dialect::{Dialect, capitalised, remark, words};
 use super::inputs::{self, Example, Input};
 use super::printer::Printer;
 use super::source::Source;
-use super::{library, read_back};
+use super::{library, read_back, scans};
 use crate::bytes;
+use crate::design::Design;
 use crate::error::Error;
 use crate::fields::Type;
 use crate::key::{Expr, ExprKind, Key};
@@ -25,6 +26,11 @@ const PYTHON_NAMES: [&str; 4] = [
     "typing NamedTuple",
     "zoneinfo ZoneInfo",
 ];
+
+/// The table's name, without the namespace that HBase assumes.
+pub(super) fn short_name(design: &Design) -> &str {
+    design.table.name.strip_prefix("default:").unwrap_or(&design.table.name)
+}
 
 /// The words of a file's name: those of the table's name without its namespace, and then `role`.
 /// They are ASCII, which every file system and build tool takes.
@@ -108,6 +114,7 @@ fn functions(dialect: Dialect, model: &Model, key: &Key) -> Result<(String, Vec<
     let (builder, inputs) = build(&mut printer, &mut out);
     printer.variables.clear();
     read_back::write(&mut printer, &mut out);
+    scans::write(model, &mut printer, &mut out)?;
     self_check(dialect, builder, &inputs, &inputs::examples(key, model.design.seed), &mut out);
     printer.refusal.map_or(Ok((out.text, printer.constants)), Err)
 }

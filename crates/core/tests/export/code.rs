@@ -97,3 +97,14 @@ fn nesting_cannot_blow_the_code_up() {
     assert_eq!(Spark.code(&model(&key, "")).unwrap_err().code(), "export.too_long");
     assert!(Java.code(&model(&key, "")).unwrap().len() < 10_000);
 }
+
+#[test]
+fn each_query_gets_a_function_that_says_what_is_left_to_check() {
+    let queries = "[[queries]]\nwhere = 'b = ? and n between ? and ?'\n[[queries]]\nwhere = 'b = ? and a = ?'\n";
+    let java = export(Java, "int8(random(8)) + b + int64(n)", queries).unwrap();
+    assert_has(&java, "no others.\n   */\n  public static List<Range> scanByBAndN(String b, long nFrom, long nTo) {");
+    assert_has(&java, "for (int bucket = 0; bucket <= 7; bucket++) {");
+    assert_has(&java, "so check a on each.");
+    let error = export(Python, "b", "[[queries]]\nwhere = 'c = ?'").unwrap_err();
+    assert_eq!(error.details().setting.as_deref(), Some("queries.0.where"));
+}

@@ -116,3 +116,12 @@ fn what_phoenix_cannot_write_is_refused() {
         assert_eq!(refusal(Phoenix, key, rest), code, "{key}");
     }
 }
+
+#[test]
+fn a_query_that_the_key_does_not_lead_with_gets_a_covering_index() {
+    let queries = ["b = ? and n > ?", "t >= ? and small = 3", "small = ? and t < ?"]
+        .map(|text| format!("[[queries]]\nwhere = '{text}'\n"));
+    let ddl = export(Phoenix, r#"b + phoenix(t, "DATE")"#, &queries.concat()).unwrap();
+    assert_eq!(ddl.matches("CREATE INDEX").count(), 1);
+    assert_has(&ddl, "ON \"my_table\" (\"small\", \"t\")\nINCLUDE (\"a\", \"free\", \"n\");");
+}
