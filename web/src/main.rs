@@ -1,5 +1,4 @@
 //! Rowkey Lab's page. It draws what `rowkey-core` works out, and the same module serves its workers.
-#![allow(dead_code, unused_imports)]
 
 mod browser;
 mod frame;

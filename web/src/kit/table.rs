@@ -21,8 +21,6 @@ pub enum Cell {
     /// A number that names something, so its digits are not grouped.
     Index(usize),
     Count(u64),
-    /// With this many decimals on the page.
-    Number(f64, usize),
     /// A fraction of 1.
     Share(f64),
     Bytes(f64),
@@ -80,7 +78,6 @@ impl Cell {
             Cell::Key(key) => super::key(&key),
             Cell::Index(index) => index.into(),
             Cell::Count(count) => number::count(count).into(),
-            Cell::Number(value, decimals) => number::fixed(value, decimals).into(),
             Cell::Share(share) => number::percent(share).into(),
             Cell::Bytes(size) => number::size(size).into(),
             Cell::Html(html, _) => html,
@@ -101,7 +98,7 @@ impl Cell {
             },
             Cell::Index(index) => index.to_string(),
             Cell::Count(count) => count.to_string(),
-            Cell::Number(value, _) | Cell::Share(value) => value.to_string(),
+            Cell::Share(share) => share.to_string(),
             Cell::Bytes(size) => size.round().to_string(),
         };
         if text.contains(['"', ',', ';', '\t', '\r', '\n']) {

@@ -72,7 +72,6 @@ pub enum Ink {
     Text,
     /// The background, for labels on bars.
     Paper,
-    Good,
     Warning,
     Bad,
     Highlight,
@@ -95,7 +94,6 @@ impl Ink {
             Ink::Muted => "--muted",
             Ink::Text => "--text",
             Ink::Paper => "--paper",
-            Ink::Good => "--good",
             Ink::Warning => "--warning",
             Ink::Bad => "--bad",
             Ink::Highlight => "--highlight",
