@@ -103,6 +103,19 @@ appTest("manual splits are typed a line at a time, and a repeated one is named",
   assert.match(await page.getByRole("alert").innerText(), /4.*twice/s);
 });
 
+appTest("any split method can follow any other", async (page) => {
+  const methods = ["none", "hex", "decimal", "uniform", "range", "manual", "buckets", "fitted"];
+  const select = page.getByLabel("Method");
+  for (const [index, first] of methods.entries()) {
+    for (const method of methods.slice(index + 1).flatMap((second) => [first, second])) {
+      await select.selectOption(method);
+    }
+  }
+  await select.selectOption("decimal");
+  await settled(page);
+  assert.equal((await regionRows(page))[1]["Start key"], "02500000");
+});
+
 appTest("the page tells which region holds a key", async (page) => {
   await page.getByLabel("Which region holds this key?").fill("41c11877721065620170801142654645");
   assert.equal(await page.locator(".locator output").innerText(), "Region 10 [3ffffffc, 46666662)");

@@ -14,6 +14,12 @@ pub fn section(title: &str, tools: Html, body: Html) -> Html {
     }
 }
 
+/// What a component returns when it has nothing to show. With no node at all, Yew takes the component's
+/// place from its next sibling, and panics if that goes in the same render as something before it comes.
+pub fn nothing() -> Html {
+    "".into()
+}
+
 /// A block that starts folded.
 pub fn details(title: &str, body: Html) -> Html {
     html! { <details class="fold"><summary>{ title }</summary>{ body }</details> }

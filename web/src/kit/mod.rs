@@ -20,7 +20,7 @@ pub use dialog::Dialog;
 pub use figures::{Figure, basis, figures, reported};
 pub use findings::{findings, fix_button, severity};
 pub use inputs::{Input, error_at, inputs};
-pub use layout::{awaited, details, section};
+pub use layout::{awaited, details, nothing, section};
 pub use menu::{Menu, menu_item};
 pub use table::{Cell, Table};
 pub use text::{assumptions, error, key, message, note, part_class, prose, remark, sentences};

@@ -29,7 +29,7 @@ pub fn Fitting() -> Html {
         move || drop(ticket)
     });
     if app.draft.text("splits.method") != "fitted" {
-        return Html::default();
+        return kit::nothing();
     }
     let fit = newest.as_ref().filter(|fit| fit.regions == app.subject.model.regions);
     let result = html! {

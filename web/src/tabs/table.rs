@@ -24,7 +24,7 @@ fn name_of(measure: Measure) -> &'static str {
 pub fn TableTab() -> Html {
     let app = use_app();
     let chosen = use_state(|| 0);
-    let Some(real) = &app.inbox.real else { return Html::default() };
+    let Some(real) = &app.inbox.real else { return kit::nothing() };
     let diagnosis = &real.diagnosis;
     let known: Vec<Measure> =
         Measure::ALL.into_iter().filter(|&measure| diagnosis.spreads[measure as usize].is_some()).collect();
