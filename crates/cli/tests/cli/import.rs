@@ -99,6 +99,7 @@ fn unusable_samples_exit_with_2_and_the_cause() {
         ("phone,city\n13900000000,x\n", "no column for the field `msisdn`. Its columns are `phone, city`"),
         ("msisdn,city\n1.39E+10,x\n", "Line 2: `msisdn`: `1.39E+10`"),
         ("msisdn,city\n", "header and no rows"),
+        ("13900000000,x\n13900000001,y\n", "seems to have no header"),
         (&"k".repeat(40_000), "40,000 bytes long"),
     ] {
         let run = rowkey_reading(&["check", &design, "--sample", "-"], sample.as_bytes());

@@ -71,7 +71,10 @@ impl CellReader {
     pub fn new(sample: &Sample, fields: &[Field]) -> Result<CellReader, Error> {
         let known: Vec<&str> = sample.columns().iter().map(|column| column.0.as_str()).collect();
         let column = |field: &Field| {
-            let missing = || say::no_column(&field.name, known.iter().copied().collect::<Arg>());
+            let missing = || {
+                let message = say::no_column(&field.name, known.iter().copied().collect::<Arg>());
+                if known.starts_with(&["c1"]) { say::no_header(message) } else { message }
+            };
             names::position(&known, &field.name).ok_or_else(|| Error::from(missing()))
         };
         let blank =
