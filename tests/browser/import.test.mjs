@@ -44,7 +44,8 @@ function pasteKeys(page, count) {
   return page.evaluate((count) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", Array.from({ length: count }, (_, n) => `${n % 10}_order_${n}`).join("\n"));
-    document.querySelector("#sample-text").dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true });
+    document.querySelector("#sample-text").dispatchEvent(event);
   }, count);
 }
 
@@ -88,10 +89,11 @@ appTest("a long read shows its progress and can be cancelled", { design: PHONES 
   assert.equal(await page.locator(".streaming").count(), 0);
 });
 
-appTest("a gzipped GBK CSV feeds the fields, and a row that breaks a declaration withdraws the proof", { design: PHONES }, async (page) => {
+appTest("a gzipped GBK CSV feeds the fields, and one row withdraws the proof", { design: PHONES }, async (page) => {
   assert.equal(await finding(page, "unreachable_regions").count(), 1);
   const beijing = Buffer.from([0xb1, 0xb1, 0xbe, 0xa9]);
-  const rows = ["13900001234", "13900006789", "1390000beef", "1.87772E+10"].flatMap((phone) => [Buffer.from(`${phone};`), beijing, Buffer.from("\r\n")]);
+  const phones = ["13900001234", "13900006789", "1390000beef", "1.87772E+10"];
+  const rows = phones.flatMap((phone) => [Buffer.from(`${phone};`), beijing, Buffer.from("\r\n")]);
   await choose(page, "phones.csv.gz", gzipSync(Buffer.concat([Buffer.from("Export\r\n MSISDN ;city\r\n"), ...rows])));
   assert.match(await page.locator(".understood").innerText(), /gzip, gbk, separated by ;, header on line 2[^]*北京/);
   assert.deepEqual(await counts(page), [1, 1, 1]);

@@ -20,6 +20,10 @@ const BADLY_SKEWED: f64 = 4.0;
 const BADLY_ASSIGNED: f64 = 1.5;
 /// The most regions a server should hold, by HBase's reference guide.
 const MOST_REGIONS: f64 = 200.0;
+/// In regions.
+const LARGE_TABLE: usize = 100;
+/// The findings that blame the key or its splits.
+const SKEW_CODES: [&str; 3] = ["uneven_sizes", "hot_region", "empty_regions"];
 
 /// A figure that a paste may give for each region.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,38 +111,51 @@ impl Diagnosis {
     pub fn new(table: &Table, cluster: Cluster) -> Diagnosis {
         let spreads = Measure::ALL.map(|measure| Spread::of(measure, &table.regions));
         let servers = server_loads(table);
-        let server_count = servers.len().max(cluster.servers.unwrap_or_default());
-        let assignment = bad_assignment(table, &spreads, &servers, server_count);
-        let skew: Vec<Finding> = [uneven_sizes(table, &spreads), hot_region(table, &spreads), empty_regions(table)]
-            .into_iter()
-            .flatten()
-            .collect();
-        let is_skewed = skew.iter().any(|finding| finding.severity < Severity::Note);
-        let verdict = match (assignment.is_some(), is_skewed) {
-            (true, true) => say::verdict_both(),
-            (true, false) => say::verdict_assignment(),
-            (false, true) => say::verdict_key(),
-            (false, false) if spreads.iter().all(Option::is_none) => say::verdict_no_figures(),
-            (false, false) if Measure::ALL.iter().zip(&spreads).all(|(m, s)| s.is_none_or(|s| s.most < m.floor())) => {
-                say::verdict_too_small()
-            }
-            (false, false) => say::verdict_even(),
-        };
-        let commands = commands::to_even(table, &spreads, assignment.is_some(), is_skewed);
+        // JMX covers one server, so the regions that it places say nothing of the cluster.
+        let placed: usize = servers.iter().map(|server| server.regions).sum();
+        let seen = if table.has_keys() && placed * 2 > table.regions.len() { servers.as_slice() } else { &[] };
+        let server_count = seen.len().max(cluster.servers.unwrap_or_default());
+        let may_be_more = server_count == 1 && cluster.servers.is_none() && table.servers.is_empty();
         let heap = cluster.heap.or(table.servers.iter().filter_map(|server| server.heap).min());
-        let crowding = crowded_servers(table, server_count, heap);
-        let lone =
-            (server_count == 1 && cluster.servers.is_none() && table.servers.is_empty() && table.regions.len() > 1)
-                .then(|| found("one_server", Severity::Note, say::one_server(table.regions.len(), &servers[0].name)));
-        let all: Vec<Finding> =
-            assignment.into_iter().chain(skew).chain(crowding).chain(lone).chain(table.findings.clone()).collect();
+        let all = [
+            bad_assignment(&spreads, seen, server_count),
+            uneven_sizes(table, &spreads),
+            hot_region(table, &spreads),
+            empty_regions(table),
+            if may_be_more { one_server(&seen[0]) } else { crowded_servers(table, server_count, heap) },
+        ];
+        let all: Vec<Finding> = all.into_iter().flatten().chain(table.findings.clone()).collect();
         let of = |severity| all.iter().filter(move |finding| finding.severity == severity).cloned();
         let findings: Vec<Finding> =
             [Severity::Error, Severity::Warning, Severity::Note].into_iter().flat_map(of).collect();
-        let is_crowded = findings.iter().any(|finding| finding.code == "crowded_servers");
-        let verdict = if is_crowded && commands.is_empty() && !is_skewed { say::verdict_crowded() } else { verdict };
-        Diagnosis { verdict, spreads, servers, findings, commands }
+        let badly_assigned = warns(&findings, &["bad_assignment", "one_server"]);
+        let commands = commands::to_even(table, &spreads, badly_assigned, warns(&findings, &SKEW_CODES));
+        Diagnosis { verdict: verdict(&findings, &spreads), spreads, servers, findings, commands }
     }
+}
+
+fn warns(findings: &[Finding], codes: &[&str]) -> bool {
+    findings.iter().any(|finding| finding.severity < Severity::Note && codes.contains(&finding.code.as_str()))
+}
+
+fn verdict(findings: &[Finding], spreads: &[Option<Spread>; 4]) -> Message {
+    let is_small = |measure: Measure| spreads[measure as usize].is_none_or(|spread| spread.most < measure.floor());
+    match (warns(findings, &["bad_assignment", "one_server"]), warns(findings, &SKEW_CODES)) {
+        (true, true) => say::verdict_both(),
+        (true, false) if warns(findings, &["one_server"]) => say::verdict_one_server(),
+        (true, false) => say::verdict_assignment(),
+        (false, true) => say::verdict_key(),
+        _ if warns(findings, &["crowded_servers"]) => say::verdict_crowded(),
+        _ if spreads.iter().all(Option::is_none) => say::verdict_no_figures(),
+        _ if Measure::ALL.into_iter().all(is_small) => say::verdict_too_small(),
+        _ => say::verdict_even(),
+    }
+}
+
+/// A listing shows only the servers that hold a region. A test cluster may well have one, but not for a large table.
+fn one_server(server: &ServerLoad) -> Option<Finding> {
+    let severity = if server.regions >= LARGE_TABLE { Severity::Warning } else { Severity::Note };
+    (server.regions > 1).then(|| found("one_server", severity, say::one_server(server.regions, &server.name)))
 }
 
 fn found(code: &str, severity: Severity, message: Message) -> Finding {
@@ -164,20 +181,12 @@ fn server_loads(table: &Table) -> Vec<ServerLoad> {
 
 /// A server holds far more than a fair assignment of the same regions would give it: by count, or
 /// else by requests or size. One huge region must sit somewhere, and that is not the balancer's fault.
-fn bad_assignment(
-    table: &Table,
-    spreads: &[Option<Spread>; 4],
-    servers: &[ServerLoad],
-    count: usize,
-) -> Option<Finding> {
+fn bad_assignment(spreads: &[Option<Spread>; 4], servers: &[ServerLoad], count: usize) -> Option<Finding> {
     let fullest = servers.iter().max_by_key(|server| server.regions)?;
     let placed: usize = servers.iter().map(|server| server.regions).sum();
     let fair = placed.div_ceil(count);
     let excess = fullest.regions as f64 / fair as f64;
-    // JMX shows one server, so there a share of the placed regions means nothing.
-    if placed * 2 <= table.regions.len() || (servers.len() == 1 && !table.has_keys()) {
-        return None;
-    }
+
     if excess >= BADLY_ASSIGNED && fullest.regions > fair + 1 {
         return Some(found(
             "bad_assignment",

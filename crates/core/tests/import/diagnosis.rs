@@ -35,7 +35,8 @@ fn all_regions_on_one_server_is_the_balancers_fault() {
     );
     assert_eq!(diagnosis.verdict.code(), "diagnosis.verdict_assignment");
     assert_eq!(commands(&diagnosis), ["balance_switch true", "balancer"]);
-    assert!(codes(&Diagnosis::new(&table, Cluster::default()).findings).contains(&"one_server"));
+    let alone = Diagnosis::new(&table, Cluster::default());
+    assert_eq!((codes(&alone.findings), alone.verdict.code()), (vec!["one_server"], "diagnosis.verdict_one_server"));
 }
 
 #[test]

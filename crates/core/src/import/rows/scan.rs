@@ -126,17 +126,13 @@ pub(in crate::import) fn is_meta(cell: &str) -> bool {
     cell.strip_prefix("column=").and_then(|rest| rest.split(',').next()).is_some_and(|column| COLUMNS.contains(&column))
 }
 
+/// A scan of `hbase:meta` is a listing, so beside one only cells of other families show a scan of rows.
 pub(super) fn recognises(head: &[&str]) -> bool {
-    let of_meta = head.iter().any(|line| line.contains("column=info:regioninfo"));
-    let has_header = head.iter().any(|line| header_width(line).is_some());
-    let cells = head.iter().filter(|line| cell_start(line).is_some() || (has_header && line.contains(" column=")));
-    if of_meta {
-        cells
-            .filter_map(|line| line.find("column=").map(|at| &line[at..]))
-            .any(|cell| !is_meta(cell) && !cell.starts_with("column=info:"))
-    } else {
-        has_header || cells.count() > 0
+    if head.iter().any(|line| line.contains("column=info:regioninfo")) {
+        let mut cells = head.iter().filter_map(|line| Some(&line[line.find(" column=")? + 1..]));
+        return cells.any(|cell| !is_meta(cell) && !cell.starts_with("column=info:"));
     }
+    head.iter().any(|line| header_width(line).is_some() || cell_start(line).is_some())
 }
 
 pub(super) struct Reader {
