@@ -29,6 +29,10 @@ pub(super) fn size((low, high): (i64, i64)) -> f64 {
     (i128::from(high) - i128::from(low) + 1).max(0) as f64
 }
 
+fn is_open(bound: &Option<Bound>) -> bool {
+    bound.as_ref().is_some_and(|bound| bound.operand.value().is_none())
+}
+
 impl<'a> Ask<'a> {
     pub fn new(planner: &Planner, field: usize, condition: Option<&'a Condition>) -> Ask<'a> {
         let (declared, anything) = (&planner.key.fields[field], Condition::default());
@@ -66,10 +70,11 @@ impl<'a> Ask<'a> {
             self.home = (limits.1.saturating_sub(length), limits.1);
         }
         let (low, high) = (limits.0.max(self.home.0), limits.1.min(self.home.1));
-        let tidy =
-            |value: i64| value - value.rem_euclid(if ty == Type::Time && length >= 3_600_000 { 1_000 } else { 1 });
+        let tidy = |value: i64| {
+            value.saturating_sub(value.rem_euclid(if ty == Type::Time && length >= 3_600_000 { 1_000 } else { 1 }))
+        };
         let reach = tidy((length as f64 * OPEN_SHARE) as i64).max(1).min(high.saturating_sub(low));
-        let is_open = |bound: &Option<Bound>| bound.as_ref().is_some_and(|bound| bound.operand.value().is_none());
+
         self.typical = match (is_open(&wanted.low), is_open(&wanted.high)) {
             (false, false) => (low, high),
             (true, false) => (tidy(high - reach).max(low), high),
@@ -111,6 +116,16 @@ impl<'a> Ask<'a> {
         } else if !wanted.has_open_limits() {
             self.share = share.max(f64::EPSILON);
         }
+    }
+
+    /// The bounds that a scan would have, with typical values for those that are `?`.
+    pub fn scanned(&self) -> (i64, i64) {
+        let (low, high) = self.limits.unwrap_or(self.typical);
+        let Some(condition) = self.condition else { return (low, high) };
+        (
+            if is_open(&condition.low) { self.typical.0 } else { low },
+            if is_open(&condition.high) { self.typical.1 } else { high },
+        )
     }
 
     pub fn is_listed(&self) -> bool {

@@ -127,14 +127,7 @@ impl Search<'_> {
     }
 
     fn typical_ranges(&self, order: &Order) -> Vec<KeyRange> {
-        let ask = &self.asks[order.field];
-        let (mut low, mut high) = ask.limits.unwrap_or(ask.typical);
-        let is_open =
-            |bound: &Option<super::Bound>| bound.as_ref().is_some_and(|bound| bound.operand.value().is_none());
-        if let Some(condition) = ask.condition {
-            low = if is_open(&condition.low) { ask.typical.0 } else { low };
-            high = if is_open(&condition.high) { ask.typical.1 } else { high };
-        }
+        let (low, high) = self.asks[order.field].scanned();
         KeyRange::merge(
             order.cover(low, high).into_iter().filter_map(|(piece, whole)| order.bounds(piece, whole)).collect(),
         )

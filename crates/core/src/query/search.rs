@@ -95,8 +95,8 @@ impl<'a> Search<'a> {
     pub fn periods(&self, at: usize) -> Option<f64> {
         let order = self.order(at).filter(|order| order.stride > 1)?;
         let ask = &self.asks[order.field];
-        let condition = ask.condition.filter(|condition| condition.low.is_some() && condition.high.is_some())?;
-        let (low, high) = if condition.has_open_limits() { ask.typical } else { ask.limits? };
+        ask.condition.filter(|condition| condition.low.is_some() && condition.high.is_some())?;
+        let (low, high) = ask.scanned();
         Some(
             order
                 .cover(low, high)

@@ -157,6 +157,13 @@ fn a_date_in_two_parts_is_bounded_as_one_and_choices_need_no_delimiter() {
 }
 
 #[test]
+fn a_bound_at_either_end_of_time_is_planned_without_enumerating_the_days() {
+    let model = model(r#"format(time, "yyyyMMdd") + user"#, &[USER, TIME]);
+    assert_eq!(plan(&model, "user = ? and time between ? and '9999-12-31'").scan.ranges.len(), 1);
+    assert!(plan(&model, &format!("time between ? and {}", i64::MIN)).scan.ranges.len() <= 1);
+}
+
+#[test]
 fn periods_before_a_fixed_field_are_enumerated() {
     let model = model(r#"format(time, "yyyyMMdd") + user + int64(time)"#, &[USER, TIME]);
     let plan = plan(&model, "user = 'ann' and time between '2024-03-05T12:00' and '2024-03-07T01:00'");
