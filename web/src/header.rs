@@ -48,7 +48,10 @@ const THEME_ICON: &str = "M8 2a6 6 0 100 12A6 6 0 008 2v12M9.3 2.4v11.2M10.6 3v1
 
 fn example_items(app: &App) -> Html {
     let example = |example: &examples::Example| {
-        kit::menu_item(kit::message(&(example.title)()), Html::default(), app.sends(Action::Open(example.draft())))
+        let actions = [Some(Action::Open(example.draft())), example.pinned().map(Action::PinAlone)];
+        let app = app.clone();
+        let open = move |_| actions.iter().flatten().for_each(|action| app.dispatch(action.clone()));
+        kit::menu_item(kit::message(&(example.title)()), Html::default(), open.into())
     };
     let blank = kit::menu_item(say::blank().into(), Html::default(), app.sends(Action::Open(Draft::default())));
     examples::ALL.iter().map(example).chain([blank]).collect()

@@ -7,7 +7,7 @@ use rowkey_core::balance::Tally;
 use rowkey_core::draft::{Draft, Edit};
 use rowkey_core::sample::Sample;
 use rowkey_core::splits::Method;
-use rowkey_core::{Error, Lang};
+use rowkey_core::{Error, Lang, advice};
 use yew::prelude::*;
 
 use crate::browser;
@@ -16,6 +16,8 @@ use crate::shared::Shared;
 use crate::undo::Steps;
 use crate::work::Subject;
 use crate::work::count::{Outcome, Stage};
+
+const MAX_PINS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Theme {
@@ -33,6 +35,8 @@ impl Theme {
 #[derive(Clone, PartialEq)]
 pub struct Start {
     pub draft: Draft,
+    /// A design to show side by side with it.
+    pub pinned: Option<Draft>,
     pub lang: Lang,
     /// `None` follows the system.
     pub theme: Option<Theme>,
@@ -76,6 +80,10 @@ pub struct State {
     pub pane: Pane,
     /// The id of the open tab.
     pub tab: &'static str,
+    /// The designs that are kept for comparing, oldest first.
+    pub pins: Rc<Vec<Draft>>,
+    /// Whether the Compare tab shows those, and not the adviser.
+    pub side_by_side: bool,
 }
 
 #[derive(Clone)]
@@ -103,6 +111,13 @@ pub enum Action {
     SystemTheme(Theme),
     Pane(Pane),
     Tab(&'static str),
+    /// Opens the Compare tab: side by side, or else on the adviser.
+    Compare(bool),
+    /// Pins designs, and shows them.
+    Pin(Vec<Draft>),
+    Unpin(usize),
+    /// Shows this design, and no other, beside the open one.
+    PinAlone(Draft),
 }
 
 impl State {
@@ -125,7 +140,12 @@ impl State {
             system_theme: Theme::system(),
             pane: Pane::Fields,
             tab: "",
+            pins: Rc::default(),
+            side_by_side: false,
         };
+        if let Some(pinned) = &start.pinned {
+            state.pin(vec![pinned.clone()]);
+        }
         state.read();
         state
     }
@@ -157,6 +177,20 @@ impl State {
     /// Whether the draft waits for a worker to fit its splits. Until then the subject keeps its old ones.
     pub fn is_fitting(&self) -> bool {
         self.error.is_none() && self.draft.text("splits.method") == "fitted" && self.draft.get("splits.keys").is_none()
+    }
+
+    /// The first pin is what migrations are measured from, so it is the second that makes room.
+    fn pin(&mut self, designs: Vec<Draft>) {
+        let pins = Rc::make_mut(&mut self.pins);
+        for design in designs {
+            if pins.iter().all(|pin| !advice::adoption(pin, &design).is_empty()) {
+                pins.push(design);
+            }
+            if pins.len() > MAX_PINS {
+                pins.remove(1);
+            }
+        }
+        (self.tab, self.side_by_side) = ("compare", true);
     }
 
     fn change(&mut self, mut draft: Draft, typed_in: Option<String>) {
@@ -250,6 +284,14 @@ impl Reducible for State {
             Action::SystemTheme(theme) => state.system_theme = theme,
             Action::Pane(pane) => state.pane = pane,
             Action::Tab(tab) => state.tab = tab,
+            Action::Compare(side_by_side) => (state.tab, state.side_by_side) = ("compare", side_by_side),
+            Action::Pin(designs) => state.pin(designs),
+            Action::Unpin(place) if place < state.pins.len() => drop(Rc::make_mut(&mut state.pins).remove(place)),
+            Action::Unpin(_) => {}
+            Action::PinAlone(design) => {
+                state.pins = Rc::default();
+                state.pin(vec![design]);
+            }
         }
         Rc::new(state)
     }

@@ -45,6 +45,8 @@ enum Command {
     Key(commands::key::Arguments),
     /// Report where the rows land and what is wrong
     Check(commands::check::Arguments),
+    /// Propose keys and splits for a design's fields and queries
+    Advise(commands::advise::Arguments),
     /// Plan a query: its method, its cost and the scan to run
     Scan(commands::scan::Arguments),
     /// Print a statement that creates the table, or code that builds its keys
@@ -67,6 +69,7 @@ fn main() -> ExitCode {
         Command::Import(arguments) => commands::import::run(&arguments, &output),
         Command::Scan(arguments) => commands::scan::run(&arguments, &output),
         Command::Check(arguments) => commands::check::run(&arguments, &output),
+        Command::Advise(arguments) => commands::advise::run(&arguments, &output),
         Command::Export(arguments) => commands::export::run(&arguments, &output),
     };
     result.unwrap_or_else(|failure| {

@@ -4,15 +4,22 @@ use crate::draft::Draft;
 use crate::words::{Message, examples as say};
 
 pub struct Example {
-    /// The file's name, without `.toml`.
+    /// The file's name without `.toml`, unless it shows another example's file beside a third's.
     pub id: &'static str,
     pub title: fn() -> Message,
     pub toml: &'static str,
+    /// The id of an example that opens pinned beside this one.
+    pub beside: Option<&'static str>,
 }
 
 macro_rules! example {
     ($id:literal, $title:path) => {
-        Example { id: $id, title: $title, toml: include_str!(concat!("../../../examples/", $id, ".toml")) }
+        Example {
+            id: $id,
+            title: $title,
+            toml: include_str!(concat!("../../../examples/", $id, ".toml")),
+            beside: None,
+        }
     };
 }
 
@@ -20,12 +27,19 @@ impl Example {
     pub fn draft(&self) -> Draft {
         Draft::from_toml(self.toml).expect("the examples are tested")
     }
+
+    /// The design that opens pinned beside this one.
+    pub fn pinned(&self) -> Option<Draft> {
+        self.beside.and_then(find).map(Example::draft)
+    }
 }
 
 /// The page opens on the first.
 pub const ALL: &[Example] = &[
     example!("hashed", say::hashed),
     example!("unhashed", say::unhashed),
+    Example { id: "comparison", beside: Some("unhashed"), ..example!("hashed", say::comparison) },
+    example!("orders", say::orders),
     example!("date-first", say::date_first),
     example!("moving-salt", say::moving_salt),
     example!("middle-field", say::middle_field),

@@ -83,6 +83,9 @@ pub mod import;
 pub mod report;
 
 #[doc(hidden)]
+pub mod advice;
+
+#[doc(hidden)]
 pub mod export;
 
 #[doc(hidden)]

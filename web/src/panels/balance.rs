@@ -11,6 +11,7 @@ use super::region_chart::{Measure, by_region, by_server};
 use crate::kit;
 use crate::shared::Shared;
 use crate::state::{Action, App, use_app};
+use crate::tabs;
 use crate::words::balance as say;
 use crate::work::count::{Outcome, Stage};
 
@@ -59,7 +60,10 @@ pub fn BalancePanel() -> Html {
                     { Option::clone(&chart).map(kit::chart).unwrap_or_default() }
                 </div>
                 if let Some(outcome) = &app.outcome {
-                    <div class={app.stage().is_none().then_some("late")}>{ findings(&app, outcome) }</div>
+                    <div class={app.stage().is_none().then_some("late")}>
+                        { findings(&app, outcome) }
+                        { tabs::compare::invitation(&app, outcome) }
+                    </div>
                 }
             </div>
         </section>

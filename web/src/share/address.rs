@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rowkey_core::design::Design;
 use rowkey_core::draft::Draft;
-use rowkey_core::{Error, Lang, link};
+use rowkey_core::{Error, Lang, examples, link};
 use wasm_bindgen::JsValue;
 
 use super::panel::Panel;
@@ -42,6 +42,11 @@ impl Address {
         let linked = link::parameter(&self.text, "design").map(|packed| link::unpack(packed).and_then(unless_newer));
         let kept = || Some(Draft::from_toml(&browser::window().history().ok()?.state().ok()?.as_string()?));
         linked.or_else(kept).or_else(|| link::parameter(&self.text, link::EXAMPLE).map(link::example))
+    }
+
+    /// The design that the address's example is compared with.
+    pub fn pinned(&self) -> Option<Draft> {
+        examples::find(link::parameter(&self.text, link::EXAMPLE)?)?.pinned()
     }
 }
 
@@ -146,7 +151,7 @@ impl Bar {
     }
 
     /// Takes up another history entry, and gives the actions that bring the app in line with it.
-    fn arrive(self: &Rc<Bar>) -> [Option<Action>; 3] {
+    fn arrive(self: &Rc<Bar>) -> [Option<Action>; 4] {
         let address = Address::read();
         let draft = address.draft();
         self.waiting.set(false);
@@ -159,7 +164,8 @@ impl Bar {
         if let Some(draft) = &draft {
             self.held.borrow_mut().draft = Rc::new(draft.clone());
         }
-        [draft.map(Action::Open), address.lang.map(Action::Lang), address.theme.map(Some).map(Action::Theme)]
+        let pin = address.pinned().map(Action::PinAlone);
+        [draft.map(Action::Open), pin, address.lang.map(Action::Lang), address.theme.map(Some).map(Action::Theme)]
     }
 
     fn write_soon(self: &Rc<Bar>) {

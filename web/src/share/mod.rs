@@ -24,6 +24,7 @@ pub fn start() -> Start {
     let address = Address::read();
     Start {
         draft: address.draft().and_then(Result::ok).unwrap_or_else(|| examples::ALL[0].draft()),
+        pinned: address.pinned(),
         lang: address.lang.unwrap_or_else(preferences::lang),
         theme: address.theme.or_else(preferences::theme),
     }

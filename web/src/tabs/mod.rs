@@ -1,6 +1,7 @@
 //! The tabs under the chart. Only the open one is mounted, so only its jobs run.
 
 mod code;
+pub mod compare;
 mod growth;
 mod queries;
 mod regions;
@@ -33,6 +34,7 @@ const TABS: &[Tab] = &[
     Tab::new("queries", say::queries, || html! { <queries::QueriesTab /> }),
     Tab::new("growth", say::growth, || html! { <growth::GrowthTab /> }),
     Tab::new("storage", say::storage, || html! { <storage::StorageTab /> }),
+    Tab::new("compare", say::compare, || html! { <compare::CompareTab /> }),
     Tab::new("code", say::code, || html! { <code::CodeTab /> }),
     Tab {
         shown: |state| state.inbox.real.is_some(),

@@ -1,6 +1,7 @@
 //! Every job that a worker can do. A job is given the subject, its input and any attached bytes.
 
 use rowkey_core::Error;
+use rowkey_core::advice::{self, Advice, Comparison, Problem, Search};
 use rowkey_core::balance::Tally;
 use rowkey_core::design::Design;
 use rowkey_core::draft::Draft;
@@ -40,6 +41,13 @@ jobs! {
     QUERIES: (usize, bool) => Result<Overview, Error> = |subject, (chosen, tried), _| Overview::new(subject.rows(), chosen, tried);
     /// Takes each region's counted rows, and how many times the planned size is written.
     GROWTH: (Vec<u64>, u32) => Growth = |subject, (counts, horizon), _| Growth::new(subject.rows(), &counts, horizon);
+    /// Takes a search a slice further.
+    ADVISE: Search => Result<(Search, Advice), Error> = |subject, search, _| advise_a_while(subject, search);
+    /// Gives the designs back, since those that were asked about may have changed meanwhile.
+    COMPARE: Vec<Draft> => (Vec<Draft>, Result<Comparison, Error>) = |subject, designs, _| {
+        let comparison = advice::compare(&subject.model.design.draft, subject.sample.as_deref(), &designs);
+        (designs, comparison)
+    };
     STORAGE: () => Option<Storage> = |subject, (), _| Storage::new(subject.rows());
     /// The target again, since another may have been chosen by the time that its code arrives.
     EXPORT: Target => (Target, Result<String, Error>) = |subject, target, _| (target, target.code(&subject.model));
@@ -53,4 +61,13 @@ fn timed_tally(subject: &Subject, first: u64, end: u64) -> (Tally, f64) {
 fn fit(subject: &Subject, draft: &Draft) -> Result<Fit, Error> {
     let model = Model::with_sample(Design::read(draft)?, subject.sample.as_deref())?;
     Ok(model.fit.expect("a draft that asks for fitted splits has none saved"))
+}
+
+fn advise_a_while(subject: &Subject, mut search: Search) -> Result<(Search, Advice), Error> {
+    const SLICE_MILLIS: f64 = 100.0;
+    let problem = Problem::new(&subject.model, subject.sample.as_deref())?;
+    let end = browser::now() + SLICE_MILLIS;
+    while search.step(&problem) && browser::now() < end {}
+    let advice = search.advice(&problem);
+    Ok((search, advice))
 }

@@ -1,5 +1,6 @@
 //! A file for each command: its arguments, and `run`.
 
+pub mod advise;
 pub mod check;
 pub mod export;
 pub mod import;

@@ -1,5 +1,6 @@
 //! Results as text for a terminal. Messages follow `--lang`, and headings are English.
 
+mod advice;
 mod balance;
 mod future;
 pub mod import;
@@ -13,6 +14,7 @@ use rowkey_core::report::Report;
 use rowkey_core::sizing::{Sizing, Step};
 use rowkey_core::words::number;
 
+pub use self::advice::advice;
 use self::layout::{section, table};
 use crate::output::printable;
 

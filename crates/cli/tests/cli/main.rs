@@ -1,5 +1,6 @@
 //! Runs the built `rowkey` as a user would, from the repository's root.
 
+mod advice;
 mod basics;
 mod export;
 mod future;

@@ -3,6 +3,7 @@
 //! Collisions are too rare to sample, so their expected number follows from the fields: the table's
 //! rows fall into ticks of whatever moves with time, and within a tick into the values of the rest.
 
+use super::Tally;
 use super::evidence::{Evidence, fingerprint, frequencies};
 use crate::draft::{Edit, Setting};
 use crate::fields::{FieldKind, Generator, Value};
@@ -20,12 +21,21 @@ const PAIRS_TO_TRUST: f64 = 50.0;
 /// Two standard deviations of that count.
 const NOISE_MARGIN: f64 = 1.3;
 
-pub(super) fn finding(evidence: &Evidence) -> Option<Finding> {
-    let model = evidence.rows.model;
-    let (lost, of, basis) = match evidence.rows.sample {
+/// How many rows are overwritten: of a sample's kept rows, or else of the table's.
+pub(crate) fn lost_rows(rows: &Rows) -> Option<f64> {
+    Some(loss(&Evidence::new(rows, &Tally::default()))?.0)
+}
+
+/// The rows lost, out of how many, and how that is known.
+fn loss(evidence: &Evidence) -> Option<(f64, u64, Basis)> {
+    Some(match evidence.rows.sample {
         Some(_) => repeated_keys(evidence.rows),
-        None => (expected_loss(evidence, evidence.key?), model.rows, Basis::Assumed),
-    };
+        None => (expected_loss(evidence, evidence.key?), evidence.rows.model.rows, Basis::Assumed),
+    })
+}
+
+pub(super) fn finding(evidence: &Evidence) -> Option<Finding> {
+    let (model, (lost, of, basis)) = (evidence.rows.model, loss(evidence)?);
     let share = lost / of as f64;
     let severity = match share {
         _ if lost < 0.5 => return None,

@@ -59,7 +59,7 @@ impl<'a> Evidence<'a> {
 }
 
 /// How often each different combination of these fields' values comes in a batch.
-pub(super) fn field_frequencies(batch: &Batch, fields: &[usize]) -> Vec<usize> {
+pub(crate) fn field_frequencies(batch: &Batch, fields: &[usize]) -> Vec<usize> {
     let add = |hash: u64, field: usize, row: usize| match &batch.columns[field] {
         Column::Text(texts) => fingerprint(hash, texts.get(row)),
         Column::Numbers(numbers) => mix(hash ^ numbers[row] as u64),
@@ -79,7 +79,7 @@ pub(super) fn frequencies(mut fingerprints: Vec<u64>) -> Vec<usize> {
 }
 
 /// Whether the expression scatters its input, so that its value says nothing of the input's order.
-pub(super) fn is_hashed(expr: &Expr) -> bool {
+pub(crate) fn is_hashed(expr: &Expr) -> bool {
     use Function::*;
     let scatters = |function| {
         matches!(

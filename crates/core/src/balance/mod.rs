@@ -12,7 +12,9 @@ mod unreachable;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use collisions::lost_rows;
 pub use describe::{describe_bytes, region_list};
+pub(crate) use evidence::{field_frequencies, is_hashed};
 pub use skew::{EVEN_RATIO, Skew};
 pub use tally::{Tallier, Tally};
 

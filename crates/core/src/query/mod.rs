@@ -35,6 +35,7 @@ pub use findings::findings;
 pub use overview::{Overview, starters};
 pub use plan::{Plan, Reader, about_rows, plans};
 pub use planner::Planner;
+pub(crate) use planner::value_counts;
 pub use recipe::{
     Assumption, End, Filter, Loop, MAX_RANGES, MAX_RULES, Method, Piece, Reading, Recipe, Step, TextRange, Values,
 };

@@ -13,7 +13,7 @@ use super::scan::Scan;
 use super::search::Search;
 use crate::bytes::KeyRange;
 use crate::error::Error;
-use crate::fields::{Batch, Field, FieldKind, Type};
+use crate::fields::Batch;
 use crate::figure::Figure;
 use crate::finding::Basis;
 use crate::key::Key;
@@ -70,13 +70,7 @@ impl<'a> Reader<'a> {
     pub fn new(rows: &'a Rows<'a>) -> Result<Reader<'a>, Error> {
         let missing = || if rows.whole_keys().is_some() { say::whole_keys() } else { say::no_key() };
         let mut key = rows.model.key.clone().ok_or_else(missing)?;
-        for field in key.fields.iter_mut().filter(|field| rows.audit.broken.iter().any(|broken| broken.0 == field.name))
-        {
-            field.kind = match field.ty() {
-                Type::Text => Field::text(&field.name).kind,
-                _ => FieldKind::Integer { min: None, max: None, skew: 0.0 },
-            };
-        }
+        rows.audit.withdraw(&mut key.fields);
         Ok(Reader { rows, key, drawn: rows.spread(DRAWN_ROWS) })
     }
 

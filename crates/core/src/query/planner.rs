@@ -31,6 +31,11 @@ impl<'a> Planner<'a> {
 
     /// As [`Planner::new`], with estimates that follow these rows of a sample, if there are any.
     pub fn measured(key: &'a Key, rows: u64, regions: usize, sample: &Batch) -> Planner<'a> {
+        Planner::counted(key, rows, regions, sample, value_counts(sample))
+    }
+
+    /// The same for many keys on one sample, whose [`value_counts`] are slow to make.
+    pub(crate) fn counted(key: &'a Key, rows: u64, regions: usize, sample: &Batch, measured: Vec<f64>) -> Planner<'a> {
         let columns = if sample.len > 1 { &sample.columns[..] } else { &[] };
         let home = |index: usize| match columns.get(index) {
             Some(Column::Numbers(numbers)) => Some((*numbers.iter().min()?, *numbers.iter().max()?)),
@@ -38,7 +43,7 @@ impl<'a> Planner<'a> {
         };
         let homes: Vec<_> = (0..key.fields.len()).map(home).collect();
         let facts: Vec<Facts> = key.fields.iter().map(Facts::declared).collect();
-        let (measured, segments) = (columns.iter().map(count_values).collect(), segments(key, &facts, &homes));
+        let segments = segments(key, &facts, &homes);
         Planner { key, segments, facts, homes, measured, rows: rows.max(1) as f64, regions: regions.max(1) as f64 }
     }
 
@@ -65,6 +70,11 @@ impl<'a> Planner<'a> {
         let declared = || self.key.fields[field].repeat_chance(self.rows as u64);
         (self.measured.get(field).map_or_else(declared, |values| 1.0 / values) + 1.0 / self.rows).min(1.0)
     }
+}
+
+/// How many values each column of a sample seems to have; nothing if it has too few rows to tell.
+pub(crate) fn value_counts(sample: &Batch) -> Vec<f64> {
+    sample.columns.iter().filter(|_| sample.len > 1).map(count_values).collect()
 }
 
 /// Chao's estimate of how many values there are, from how many a column has once and twice.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{DateOrder, Problems, Sample, names};
 use crate::bytes::Packed;
 use crate::error::Error;
-use crate::fields::{Batch, Column, Field, Type, Value};
+use crate::fields::{Batch, Column, Field, FieldKind, Type, Value};
 use crate::words::{Arg, Message, sample as say};
 
 /// What is wrong with rows, given the fields that they feed.
@@ -19,6 +19,16 @@ pub struct Audit {
 }
 
 impl Audit {
+    /// Takes away the declarations that rows break, leaving each such field only its type.
+    pub fn withdraw(&self, fields: &mut [Field]) {
+        for field in fields.iter_mut().filter(|field| self.broken.iter().any(|broken| broken.0 == field.name)) {
+            field.kind = match field.ty() {
+                Type::Text => Field::text(&field.name).kind,
+                _ => FieldKind::Integer { min: None, max: None, skew: 0.0 },
+            };
+        }
+    }
+
     fn add_broken(&mut self, field: &str, line: u64, cell: &str) {
         if self.broken.iter().all(|known| known.0 != field) {
             self.broken.push((field.to_owned(), Problems::default()));

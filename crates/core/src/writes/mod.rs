@@ -8,6 +8,7 @@ mod timeline;
 use serde::{Deserialize, Serialize};
 
 pub use heat::{HeatColumn, HeatMap};
+pub(crate) use moment::ASSUMED_SERVERS;
 pub use moment::Moment;
 pub use timeline::{lifetime, write_order};
 

@@ -11,7 +11,7 @@ use crate::splits::Regions;
 const HOT_FACTOR: f64 = 3.0;
 
 /// What a key is judged for when the design gives no number of servers.
-pub(super) const ASSUMED_SERVERS: usize = 10;
+pub(crate) const ASSUMED_SERVERS: usize = 10;
 
 /// Even writes pass for hot in fewer than one moment in this many.
 const NOISE_ODDS: f64 = 10_000.0;

@@ -177,6 +177,9 @@ fn every_example_with_a_query_finds_all_of_its_rows_and_reports_what_is_slow() {
     let mut found = Vec::new();
     for example in examples::ALL {
         let model = Model::from_toml(example.toml).unwrap();
+        if model.key.is_none() {
+            continue;
+        }
         let rows = Rows::new(&model, None).unwrap();
         for query in &model.design.queries {
             let trial = Reader::new(&rows).unwrap().trial(&query.condition).unwrap();

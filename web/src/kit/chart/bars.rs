@@ -20,6 +20,8 @@ pub struct Bars {
     pub file: &'static str,
     pub height: f64,
     pub values: Vec<f64>,
+    /// The scale reaches at least this value, so that several charts can share it.
+    pub greatest: f64,
     pub scale: Scale,
     /// What the values are, and what a bar stands for.
     pub y_title: &'static str,
@@ -44,6 +46,7 @@ impl Bars {
             file,
             height: 150.0,
             values,
+            greatest: 0.0,
             scale,
             y_title: "",
             x_title: say::region(),
@@ -59,7 +62,7 @@ impl Bars {
         let size = if count <= MOST_BARS { 1 } else { count.div_ceil(GROUPS) };
         let groups: Vec<Group> =
             (0..count).step_by(size).map(|first| Group::of(&self.values, first..count.min(first + size))).collect();
-        let greatest = groups.iter().map(|group| group.greatest).fold(0.0, f64::max);
+        let greatest = groups.iter().map(|group| group.greatest).fold(self.greatest, f64::max);
         // A limit far above the bars would flatten them.
         let limit = self.limit.as_ref().filter(|limit| limit.0 <= greatest * 2.0);
         let top = if greatest > 0.0 { greatest.max(limit.map_or(0.0, |limit| limit.0)) * 1.08 } else { 1.0 };

@@ -67,7 +67,7 @@ impl Marks {
 
 /// An estimate for 11-pixel text, since a file is drawn without the fonts that will show it.
 pub(super) fn text_width(text: &str) -> f64 {
-    text.chars().map(|letter| if letter < '\u{2E80}' { 6.4 } else { 11.0 }).sum()
+    text.chars().map(|letter| if letter < '\u{2E80}' && letter != '%' { 6.4 } else { 11.0 }).sum()
 }
 
 /// Builds the elements inside an `<svg>`.

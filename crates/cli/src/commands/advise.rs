@@ -1,0 +1,46 @@
+//! `rowkey advise`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use rowkey_core::import::{Options, Want};
+use rowkey_core::model::{Input, Model};
+use rowkey_core::sample::Sample;
+use rowkey_core::{advice, json};
+
+use crate::failure::Outcome;
+use crate::files::DesignFile;
+use crate::output::Output;
+use crate::sampled::Sampled;
+use crate::source::Corrections;
+use crate::text;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A design file; it needs fields or a sample, but no key
+    design: PathBuf,
+    /// Rows whose columns feed the fields: CSV or JSON Lines, perhaps gzipped
+    #[arg(long, value_name = "FILE", conflicts_with = "keys")]
+    sample: Option<PathBuf>,
+    /// Whole rowkeys, for which only splits are searched
+    #[arg(long, value_name = "FILE")]
+    keys: Option<PathBuf>,
+    #[command(flatten)]
+    corrections: Corrections,
+}
+
+pub fn run(arguments: &Arguments, output: &Output) -> Outcome {
+    let file = DesignFile::read(&arguments.design)?;
+    let (path, options) = match (&arguments.sample, &arguments.keys) {
+        (Some(path), _) => (path, Options::for_design(&file.draft)),
+        (None, Some(path)) => (path, Options { want: Want::Keys, ..Options::default() }),
+        (None, None) => return print(&file, &file.model(Input::Generated)?, None, output),
+    };
+    let sampled = Sampled::read(&file, path, arguments.corrections.applied_to(options))?;
+    print(&file, &sampled.model, Some(&sampled.sample), output)
+}
+
+fn print(file: &DesignFile, model: &Model, sample: Option<&Sample>, output: &Output) -> Outcome {
+    let advice = advice::advise(model, sample).map_err(|error| file.failure(error))?;
+    output.print(|| json::advice(&file.draft, &advice, output.lang), || text::advice(&advice, output.lang))
+}

@@ -1,0 +1,32 @@
+//! The adviser's proposals.
+
+use rowkey_core::Lang;
+use rowkey_core::advice::{Advice, Proposal, Table};
+
+use super::layout::{section, table};
+use crate::output::printable;
+
+pub fn advice(advice: &Advice, lang: Lang) -> String {
+    let mut text = advice.summary.text(lang) + "\n";
+    text.extend(advice.obstacles.iter().map(|obstacle| printable(&obstacle.text(lang)) + "\n"));
+    for (number, each) in (1..).zip(&advice.proposals) {
+        let heading = format!("{number}. {}", each.kind.title().text(lang));
+        text += &section(&heading, &proposal(each, &advice.queries, lang));
+    }
+    text
+}
+
+fn proposal(proposal: &Proposal, queries: &[String], lang: Lang) -> String {
+    let mut rows = figures("Rowkey", &proposal.table, lang);
+    rows.extend(proposal.second.iter().flat_map(|second| figures("Second table", second, lang)));
+    for (query, (read, in_second)) in queries.iter().zip(proposal.reads()) {
+        let place = if in_second { " (second table)" } else { "" };
+        rows.push(vec!["Query".to_owned(), format!("{query}: {}{place}", read.describe().text(lang))]);
+    }
+    table(&rows) + &printable(&proposal.trade.text(lang))
+}
+
+fn figures(heading: &str, table: &Table, lang: Lang) -> Vec<Vec<String>> {
+    let key = table.key.iter().map(|key| vec![heading.to_owned(), key.clone()]);
+    key.chain(table.figures().map(|(label, value, _)| vec![label.text(lang), value.text(lang)])).collect()
+}

@@ -1,0 +1,91 @@
+//! Small changes to the user's own key.
+
+use super::layout::{Layout, Spread, Style};
+use super::problem::Problem;
+use super::reads::Asked;
+use super::space::spreads;
+use super::survey::{Survey, distinct};
+use crate::balance::is_hashed;
+use crate::fields::Type;
+use crate::finding::{Finding, Severity};
+use crate::key::transform::{self, Transform};
+use crate::key::{Expr, ExprKind, Key};
+use crate::shape::{Facts, retained_fields};
+
+/// How many queried fields are tried at the key's front.
+const MAX_MOVED: usize = 6;
+
+/// Edited keys in the user's own style, the smallest change first. `findings` are those of the user's design.
+pub(super) fn keys(problem: &Problem, survey: &Survey, findings: &[Finding]) -> Vec<String> {
+    let Some(own) = problem.own_key() else { return Vec::new() };
+    let is_binary = own.parts.iter().any(|part| part.ty == Type::Bytes);
+    let layout = Layout::new(problem, if is_binary { Style::Binary } else { Style::Text });
+    let collides =
+        findings.iter().any(|finding| finding.code == "key_collisions" && finding.severity == Severity::Error);
+    let unique = if collides { with_identity(problem, survey, &layout, &own).unwrap_or(own) } else { own };
+    let bare = without_salt(problem, &unique).unwrap_or_else(|| unique.clone());
+
+    let fixes = findings.iter().flat_map(|finding| &finding.fixes).flat_map(|fix| &fix.edits);
+    let mut keys = vec![unique.source.clone()];
+    keys.extend(fixes.filter(|edit| edit.path == "key").filter_map(|edit| Some(edit.value.as_ref()?.text())));
+
+    let mut bodies = vec![bare.clone()];
+    let ranged = distinct(problem.queries.iter().flat_map(|asked| asked.ranged.clone()).collect());
+    bodies.extend(ranged.into_iter().filter_map(|field| padded(problem, &bare, field)));
+    let queried = distinct(problem.queries.iter().flat_map(Asked::fields).collect());
+    bodies.extend(queried.into_iter().take(MAX_MOVED).filter_map(|field| led_by(problem, &layout, &bare, field)));
+    for body in bodies {
+        let order = distinct(body.parts.iter().flat_map(Expr::fields).collect());
+        let parts = transform::part_sources(&body);
+        let mut ways = if order.is_empty() { Vec::new() } else { spreads(problem, survey, &order) };
+        ways.retain(|spread| *spread != Spread::Nothing && !is_hashed(&body.parts[0]));
+        keys.push(body.source);
+        keys.extend(ways.iter().map(|spread| layout.key(spread, &parts)));
+    }
+    keys
+}
+
+/// The key without a leading hash that keeps no field whole, and without the delimiter after that.
+fn without_salt(problem: &Problem, key: &Key) -> Option<Key> {
+    let (salt, rest) = key.parts.split_first()?;
+    let start = rest.iter().position(|part| !part.fields().is_empty())?;
+    let is_salt = is_hashed(salt) && kept_whole(key, salt).is_empty() || !salt.is_repeatable();
+    let parts = is_salt.then(|| transform::part_sources(key).split_off(1 + start))?;
+    problem.compile(&transform::join(parts, &key.fields)?)
+}
+
+fn kept_whole(key: &Key, part: &Expr) -> Vec<usize> {
+    retained_fields(part, &key.fields.iter().map(Facts::declared).collect::<Vec<_>>())
+}
+
+/// The key, ended with each field that keeps rows apart and that it does not hold whole.
+fn with_identity(problem: &Problem, survey: &Survey, layout: &Layout, key: &Key) -> Option<Key> {
+    let kept: Vec<usize> = key.parts.iter().flat_map(|part| kept_whole(key, part)).collect();
+    let missing: Vec<usize> = survey.identity.iter().copied().filter(|field| !kept.contains(field)).collect();
+    let mut parts = transform::part_sources(key);
+    if let ExprKind::Field(last) = key.parts.last()?.kind {
+        parts.extend(layout.delimiter(last).filter(|_| !missing.is_empty()));
+    }
+    parts.extend(layout.body(&missing));
+    problem.compile(&transform::join(parts, &key.fields)?)
+}
+
+fn padded(problem: &Problem, key: &Key, field: usize) -> Option<Key> {
+    let (_, max) = Facts::declared(&key.fields[field]).range()?;
+    problem.compile(&transform::apply(key, field, Transform::Pad { width: max.to_string().len() })?)
+}
+
+/// The key with a field moved to its front, or put there if the key lacks it.
+fn led_by(problem: &Problem, layout: &Layout, key: &Key, field: usize) -> Option<Key> {
+    let mut rest = transform::part_sources(key);
+    let is_literal = |index: usize| key.parts.get(index).is_some_and(|part| part.fields().is_empty());
+    if let Some(at) = key.parts.iter().position(|part| part.fields() == [field] && kept_whole(key, part) == [field]) {
+        // Its delimiter goes with it.
+        let start = if at > 0 && at + 1 == rest.len() && is_literal(at - 1) { at - 1 } else { at };
+        rest.drain(start..=at + usize::from(is_literal(at + 1)));
+    }
+    let mut parts = vec![layout.written(field)];
+    parts.extend(layout.delimiter(field).filter(|_| !rest.is_empty()));
+    parts.append(&mut rest);
+    problem.compile(&transform::join(parts, &key.fields)?)
+}

@@ -1,0 +1,189 @@
+//! What every candidate shares: the fields, the queries, the rows and the number of regions.
+
+use super::reads::Asked;
+use crate::bytes::Packed;
+use crate::design::{self, Design};
+use crate::draft::{Edit, Setting};
+use crate::error::Error;
+use crate::fields::Field;
+use crate::finding::Severity;
+use crate::key::{self, Builder, Key};
+use crate::model::Model;
+use crate::query;
+use crate::random;
+use crate::rows::{Drawn, Rows};
+use crate::sample::{self, Sample, SampleRows};
+use crate::sizing;
+use crate::splits::{MAX_REGIONS, Splits};
+use crate::words::advice as say;
+use crate::writes::ASSUMED_SERVERS;
+
+/// Candidates are screened on this many rows.
+pub(super) const SCREENED_ROWS: usize = 4_096;
+/// For a design that gives neither splits nor a size.
+const USUAL_REGIONS: usize = 16;
+/// How many of a sample's columns are taken for fields, when there is no key to tell which matter.
+const MAX_COLUMNS: usize = 32;
+
+pub struct Problem<'a> {
+    /// The user's design.
+    pub(super) model: &'a Model,
+    pub(super) sample: Option<&'a Sample>,
+    /// Enough of the sample to screen by, since every use of a sample reads all of it.
+    pub(super) thin: Option<Sample>,
+    /// What a key may use, less any declarations that the sample breaks. Empty for a sample of whole keys.
+    pub(super) fields: Vec<Field>,
+    pub(super) queries: Vec<Asked>,
+    /// How many regions a proposal should have.
+    pub(super) regions: usize,
+    /// Some rows, with a column for each of `fields`.
+    pub(super) drawn: Drawn,
+    /// How many values each field seems to have. Empty without a sample.
+    pub(super) value_counts: Vec<f64>,
+}
+
+impl<'a> Problem<'a> {
+    /// Fails when there is nothing to make a key of, or a query cannot be read.
+    pub fn new(model: &'a Model, sample: Option<&'a Sample>) -> Result<Problem<'a>, Error> {
+        let mut problem = Problem {
+            model,
+            sample,
+            thin: sample.map(thin),
+            fields: usable_fields(model, sample),
+            queries: Vec::new(),
+            regions: region_count(model),
+            drawn: Drawn::default(),
+            value_counts: Vec::new(),
+        };
+        if problem.has_whole_keys() {
+            return Ok(problem);
+        }
+        if problem.fields.is_empty() {
+            return Err(say::needs_fields().into());
+        }
+        problem.queries = Asked::all(&model.design, &problem.fields)?;
+        problem.drawn = problem.draw(problem.thin.as_ref(), SCREENED_ROWS)?;
+        if let Some(sample) = sample {
+            sample.audit(&problem.fields)?.1.withdraw(&mut problem.fields);
+            problem.value_counts = query::value_counts(&problem.drawn.batch);
+        }
+        Ok(problem)
+    }
+
+    /// Some rows with all the fields.
+    pub(super) fn draw(&self, sample: Option<&Sample>, count: usize) -> Result<Drawn, Error> {
+        let probe = self.unsplit(self.fields.first().map(|field| key::quote_name(&field.name)).as_deref())?;
+        let rows = Rows::new(&probe, sample)?;
+        match rows.audit.unreadable.first_error().filter(|_| rows.is_empty()) {
+            Some(error) => Err(error),
+            None => Ok(rows.spread(count)),
+        }
+    }
+
+    pub(super) fn has_whole_keys(&self) -> bool {
+        matches!(self.sample, Some(Sample { rows: SampleRows::Keys(_), .. }))
+    }
+
+    pub(super) fn servers(&self) -> usize {
+        self.model.design.cluster.servers.unwrap_or(ASSUMED_SERVERS)
+    }
+
+    /// The user's key, unless the sample is whole keys.
+    pub(super) fn own_key(&self) -> Option<Key> {
+        self.compile(&self.model.key.as_ref()?.source)
+    }
+
+    pub(super) fn compile(&self, source: &str) -> Option<Key> {
+        Key::compile(source, &self.fields).ok()
+    }
+
+    /// A model of one region with this key, for the thin sample.
+    pub(super) fn unsplit(&self, key: Option<&str>) -> Result<Model, Error> {
+        let (key, fields) = (key.map(str::to_owned), self.fields.clone());
+        let design = Design { key, fields, splits: Splits::default(), ..self.model.design.clone() };
+        Model::with_sample(design, self.thin.as_ref())
+    }
+
+    /// The edits that set a key. They declare the sample's columns that it or a query uses, so that
+    /// the design stands without the sample.
+    pub(super) fn key_edits(&self, source: &str) -> Vec<Edit> {
+        let used = key::field_names(source);
+        let mut edits = vec![Edit::set("key", source)];
+        for (index, field) in self.fields.iter().enumerate() {
+            let needed = used.contains(&field.name) || self.queries.iter().any(|asked| asked.fields().contains(&index));
+            if needed && self.model.design.fields.iter().all(|declared| declared.name != field.name) {
+                edits.push(declare_text(&field.name));
+            }
+        }
+        edits
+    }
+
+    /// The user's design after some edits, on the whole sample.
+    pub(super) fn edited(&self, edits: &[Edit]) -> Result<Model, Error> {
+        Model::with_sample(Design::read(&self.model.design.draft.with(edits))?, self.sample)
+    }
+}
+
+/// The keys of rows from [`Problem::draw`], under a key from [`Problem::compile`].
+pub(super) fn keys_of(drawn: &Drawn, key: &Key) -> Packed {
+    let mut keys = Packed::default();
+    Builder::new(key).build(&drawn.batch, &drawn.numbers, &mut keys);
+    keys
+}
+
+pub(super) fn declare_text(name: &str) -> Edit {
+    Edit::set(&format!("fields.{name}"), Setting::table(vec![("type", "text".into())]))
+}
+
+/// The user's count, unless it is one or the recommended count would end a warning.
+fn region_count(model: &Model) -> usize {
+    let warnings = |count: usize| {
+        let findings = sizing::findings(&model.design, &model.sizing, count);
+        findings.iter().filter(|finding| finding.severity != Severity::Note).count()
+    };
+    let recommended = match model.sizing.declared {
+        true => model.sizing.regions.clamp(2, MAX_REGIONS as u64) as usize,
+        false => USUAL_REGIONS.next_multiple_of(model.servers),
+    };
+    let own = model.regions.count();
+    if own > 1 && warnings(own) <= warnings(recommended) { own } else { recommended }
+}
+
+fn usable_fields(model: &Model, sample: Option<&Sample>) -> Vec<Field> {
+    match (&model.key, sample) {
+        (Some(key), _) => key.fields.clone(),
+        (None, None) => model.design.fields.clone(),
+        (None, Some(sample)) => {
+            let mut fields = model.design.fields.clone();
+            fields.retain(|field| sample.columns().iter().any(|column| sample::same_name(&column.0, &field.name)));
+            for (index, (heading, _)) in sample.columns().iter().enumerate() {
+                let is_queried = model.design.queries.iter().any(|query| query.condition.contains(heading));
+                let is_new = !fields.iter().any(|field| sample::same_name(heading, &field.name));
+                let name = if design::is_field_name(heading) { heading.clone() } else { sample::identifier(heading) };
+                if is_new && (is_queried || index < MAX_COLUMNS) && design::is_field_name(&name) {
+                    fields.push(Field::text(&name));
+                }
+            }
+            fields
+        }
+    }
+}
+
+/// One row from each equal stretch of the sample.
+fn thin(sample: &Sample) -> Sample {
+    let (all, count) = (sample.len() as u64, sample.len().min(SCREENED_ROWS) as u64);
+    let pick = |index: u64| {
+        let (start, end) = (index * all / count, (index + 1) * all / count);
+        (start + random::draw(0, index) % (end - start)) as usize
+    };
+    let picked: Vec<usize> = (0..count).map(pick).collect();
+    let cells = |cells: &Packed| picked.iter().map(|&row| cells.get(row)).collect();
+    let rows = match &sample.rows {
+        SampleRows::Keys(keys) => SampleRows::Keys(cells(keys)),
+        SampleRows::Columns(columns) => {
+            SampleRows::Columns(columns.iter().map(|(name, column)| (name.clone(), cells(column))).collect())
+        }
+    };
+    let lines = picked.iter().map(|&row| sample.lines[row]).collect();
+    Sample { lines, total: sample.total, coverage: sample.coverage, ..Sample::new(rows) }
+}

@@ -1,0 +1,55 @@
+//! The adviser, and designs side by side.
+
+mod compare;
+mod exhaustive;
+mod mends;
+mod proposals;
+#[path = "../support/mod.rs"]
+mod support;
+
+use rowkey_core::advice::{self, Advice, Table};
+use rowkey_core::balance::Tally;
+use rowkey_core::design::Design;
+use rowkey_core::draft::{Draft, Edit};
+use rowkey_core::model::Model;
+use rowkey_core::query::{Cost, Planner, Query};
+use rowkey_core::report::Report;
+use rowkey_core::rows::Rows;
+use rowkey_core::sample::Sample;
+
+fn draft(toml: &str) -> Draft {
+    Draft::from_toml(toml).unwrap()
+}
+
+fn file(path: &str) -> Draft {
+    draft(&std::fs::read_to_string(support::repository().join(path)).unwrap())
+}
+
+fn model(draft: &Draft, sample: Option<&Sample>) -> Model {
+    Model::with_sample(Design::read(draft).unwrap(), sample).unwrap()
+}
+
+fn advise(draft: &Draft, sample: Option<&Sample>) -> Advice {
+    advice::advise(&model(draft, sample), sample).unwrap()
+}
+
+/// A proposal as it is read back from its text, on rows that the adviser has not seen.
+fn fresh(own: &Draft, table: &Table) -> Model {
+    Model::from_toml(&own.with(&table.edits).with(&[Edit::set("seed", 99_i64)]).to_toml()).unwrap()
+}
+
+fn report(model: &Model, sample: Option<&Sample>) -> Report {
+    let rows = Rows::new(model, sample).unwrap();
+    Report::of_findings(&rows, &Tally::of(&rows, 0..rows.count().min(100_000)))
+}
+
+fn costs(model: &Model) -> Vec<Cost> {
+    let key = model.key.as_ref().unwrap();
+    let planner = Planner::new(key, model.rows, model.regions.count());
+    model
+        .design
+        .queries
+        .iter()
+        .map(|query| planner.cost(&Query::parse(&query.condition, &key.fields).unwrap()))
+        .collect()
+}
