@@ -89,6 +89,12 @@ fn a_file_that_quotes_a_link_in_a_comment_is_still_a_file() {
 }
 
 #[test]
+fn a_design_copied_from_a_wiki_with_its_fence_opens_and_keeps_its_lines() {
+    assert_eq!(link::open(&format!("```toml\r\n{}```\r\n", FROZEN[0].1)).unwrap(), calls());
+    assert_eq!(link::open("```\nversion = 1\nkey =\n```").unwrap_err().details().line, Some(3));
+}
+
+#[test]
 fn the_fragment_wins_over_the_query() {
     assert_eq!(link::parameter("/?lang=en&theme=dark#language=x&lang=zh-Hans", "lang"), Some("zh-Hans"));
     assert_eq!(link::parameter("/?lang=en&theme=dark#lang=zh-Hans", "theme"), Some("dark"));
