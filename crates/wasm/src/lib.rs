@@ -1,1 +1,108 @@
-//! The JavaScript API.
+//! The wasm half of the JavaScript package. `js/index.js` is the API: it checks its arguments and calls
+//! these functions, which answer with the command line's JSON.
+
+mod convert;
+mod subject;
+
+use rowkey_core::export::Target;
+use rowkey_core::import::{self, Cluster, Collection, Options};
+use rowkey_core::model::Model;
+use rowkey_core::query::Reader;
+use rowkey_core::report::Report;
+use rowkey_core::rows::Rows;
+use rowkey_core::{Error, advice, calculator, json, link, review};
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
+
+use self::convert::{Given, answer, pairs};
+use self::subject::Subject;
+
+/// `settings` is paths and values in turn.
+#[wasm_bindgen]
+pub fn size(settings: Vec<String>, lang: &str) -> Result<JsValue, JsValue> {
+    answer(lang, &|lang| Ok(json::sizing(&quick_model(&settings)?.sizing, lang)))
+}
+
+#[wasm_bindgen]
+pub fn splits(settings: Vec<String>, lang: &str) -> Result<JsValue, JsValue> {
+    answer(lang, &|_| Ok(json::splits(&quick_model(&settings)?.regions)))
+}
+
+/// `values` is typed names and values in turn.
+#[wasm_bindgen]
+pub fn key(expression: &str, values: Vec<String>, lang: &str) -> Result<JsValue, JsValue> {
+    answer(lang, &|lang| {
+        let (key, checked) = calculator::key(expression, &pairs(&values))?;
+        Ok(json::key(&key, &checked.warnings, lang))
+    })
+}
+
+#[wasm_bindgen]
+pub fn check(design: JsValue, file: Option<Vec<u8>>, whole_keys: bool, lang: &str) -> Result<JsValue, JsValue> {
+    answer(lang, &|lang| {
+        let subject = Subject::new(&Given::read(&design)?, file.as_deref(), whole_keys)?;
+        let rows = subject.rows()?;
+        let mut report = json::report(rows.model, &Report::new(&rows, &subject.tally(&rows)), lang);
+        if let Some(reading) = &subject.reading {
+            report["sample"] = json::reading(reading, lang);
+        }
+        Ok(report)
+    })
+}
+
+#[wasm_bindgen]
+pub fn scan(design: JsValue, condition: &str, lang: &str) -> Result<JsValue, JsValue> {
+    answer(lang, &|lang| {
+        let model = Given::read(&design)?.model(None)?;
+        let plan = Reader::new(&Rows::new(&model, None)?)?.plan(condition);
+        Ok(json::scan(&plan.map_err(|error| error.in_setting("where"))?, lang))
+    })
+}
+
+#[wasm_bindgen]
+pub fn advise(design: JsValue, file: Option<Vec<u8>>, whole_keys: bool, lang: &str) -> Result<JsValue, JsValue> {
+    answer(lang, &|lang| {
+        let given = Given::read(&design)?;
+        let subject = Subject::new(&given, file.as_deref(), whole_keys)?;
+        let rows = subject.rows()?;
+        Ok(json::advice(&given.draft, &advice::advise(rows.model, rows.sample)?, lang))
+    })
+}
+
+#[wasm_bindgen(js_name = importFile)]
+pub fn import_file(file: &[u8], table: Option<String>, lang: &str) -> Result<JsValue, JsValue> {
+    answer(lang, &|lang| {
+        let imported = import::read(file, Options::default(), subject::decoders)?;
+        Ok(json::imported(&Collection::new(vec![imported], table.as_deref(), Cluster::default())?, lang))
+    })
+}
+
+#[wasm_bindgen(js_name = exportCode)]
+pub fn export_code(design: JsValue, target: &str, lang: &str) -> Result<JsValue, JsValue> {
+    answer(lang, &|_| {
+        let (target, model) = (Target::parse(target)?, Given::read(&design)?.model(None)?);
+        Ok(json::export(target, &model, &target.code(&model)?))
+    })
+}
+
+#[wasm_bindgen]
+pub fn review(design: JsValue, site: &str, lang: &str) -> Result<JsValue, JsValue> {
+    answer(lang, &|lang| {
+        let model = Given::read(&design)?.model(None)?;
+        Ok(review::markdown(&model, &Report::count(&Rows::new(&model, None)?), site, lang).into())
+    })
+}
+
+#[wasm_bindgen]
+pub fn link(design: JsValue, site: &str, lang: &str) -> Result<JsValue, JsValue> {
+    answer(lang, &|_| link::to(site, &Given::read(&design)?.draft).map(Value::String))
+}
+
+#[wasm_bindgen(js_name = toToml)]
+pub fn to_toml(design: JsValue, edits: JsValue, lang: &str) -> Result<JsValue, JsValue> {
+    answer(lang, &|_| Ok(Given::read(&design)?.draft.with(&convert::edits(&edits)).to_toml().into()))
+}
+
+fn quick_model(settings: &[String]) -> Result<Model, Error> {
+    calculator::model(&pairs(settings).into_iter().map(|(path, value)| (path, Some(value))).collect::<Vec<_>>())
+}

@@ -1,0 +1,241 @@
+// What the functions return: the command line's JSON, as plain objects. Keys are in HBase's `\xNN` notation and
+// shares are fractions of 1. Later releases may add names, and keep these.
+
+/** A whole number, which is a decimal string if a JavaScript number could not hold it. */
+export type Whole = number | string;
+
+export type Severity = "error" | "warning" | "note";
+
+/** A stretch of a setting's text, in UTF-8 bytes. `end` is exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export type Setting = string | number | boolean | Setting[] | { [name: string]: Setting };
+
+/** A change to one setting, such as `splits.method`. A null value removes it. */
+export interface Edit {
+  setting: string;
+  value: Setting | null;
+}
+
+export interface Finding {
+  code: string;
+  severity: Severity;
+  message: string;
+  basis: "proved" | "measured" | "assumed";
+  /** The part of the key expression at fault. */
+  span: Span | null;
+  /** Best first. `toToml` applies one. */
+  fixes: { label: string; edits: Edit[] }[];
+}
+
+export interface Size {
+  /** Stored size over region size. */
+  exact: number;
+  /** The recommended count. */
+  regions: Whole;
+  data_bytes: number;
+  stored_bytes: number;
+  /** How many regions a server can write to at once, if its heap is given. */
+  memstore_regions: Whole | null;
+  steps: { label: string; working: string }[];
+}
+
+export interface Splits {
+  keys: string[];
+}
+
+export interface Key {
+  key: string;
+  hex: string;
+  length: number;
+  findings: Finding[];
+}
+
+export interface Code {
+  target: string;
+  /** What to save it as. */
+  file: string;
+  code: string;
+}
+
+/** A figure is null when there are no rows to count, or the order of writes is unknown. */
+export interface Summary {
+  rows: number;
+  empty_regions: number | null;
+  hottest_share: number | null;
+  hottest_share_error: number | null;
+  ratio: number | null;
+  mean_key_length: number | null;
+  hottest_write_share: number | null;
+}
+
+export interface Report {
+  verdict: { severity: Severity | "good"; message: string };
+  summary: Summary;
+  /** Worst first. */
+  findings: Finding[];
+  size: Size;
+  writes: Writes | null;
+  growth: Growth | null;
+  bulk_load: BulkLoad | null;
+  storage: Storage | null;
+  /** A query that cannot be planned has a null method and cost. */
+  queries: { where: string; weight: number; method: string | null; cost: Cost | null }[];
+  /** How the file of rows was read, if one was given. */
+  sample?: Reading;
+  /** `unreachable` is true only when proved. */
+  regions: { start: string; end: string; rows: number; share: number; unreachable: boolean }[];
+  servers: { rows: number; share: number }[];
+}
+
+export interface Writes {
+  hot: boolean;
+  message: string;
+  busy_regions: number;
+  busy_servers: number | null;
+  moments: number;
+  rows_per_moment: Whole;
+}
+
+export interface Growth {
+  policy: string;
+  written_bytes: Whole;
+  daily_bytes: Whole | null;
+  as_designed: Course;
+  without_presplit: Course;
+  flushes: Whole;
+  compactions: Whole;
+  schedule: string | null;
+  thresholds: Record<"constant" | "stepping" | "cubic" | "square", Whole[]>;
+  assumptions: string[];
+}
+
+export interface Course {
+  regions: number;
+  empty_regions: number;
+  mean_region_bytes: Whole;
+  splits: number;
+  first_split_bytes: Whole | null;
+  rewritten_bytes: Whole;
+  storms: { from_bytes: Whole; to_bytes: Whole; splits: number; rewritten_bytes: Whole }[];
+}
+
+export interface BulkLoad {
+  reducers: number;
+  idle_reducers: number;
+  slowest_ratio: number;
+  will_split: number;
+  may_split: number;
+  too_many_files: number;
+}
+
+export interface Storage {
+  key_share: number;
+  compression_ratio: number;
+  row_bytes: Footprint;
+  /** Bytes a row, by encoding and then by codec. */
+  encodings: Record<string, Record<string, number>>;
+  what_ifs: { changes: string[]; row_bytes: Footprint }[];
+  assumptions: string[];
+}
+
+export interface Footprint {
+  raw: number;
+  disk: number;
+  block_cache: number;
+  memstore: number;
+}
+
+export interface Cost {
+  ranges: Whole;
+  regions: number;
+  seeks: Whole;
+  rows_read: number;
+  rows_returned: number;
+}
+
+export interface Plan {
+  method: string;
+  /** The query with a value in place of each `?`. */
+  example: string | null;
+  /** Whether the scan returns only matching rows. If not, apply `filter_afterwards`. */
+  exact: boolean;
+  filter_afterwards: string[];
+  /** `""` is an open end. */
+  ranges: { start: string; stop: string }[];
+  fuzzy_rules: { key: string; mask: string }[];
+  regex: string | null;
+  reversed: boolean;
+  limit: Whole | null;
+  cost: Cost;
+  notes: string[];
+  methods: { method: string; cost: Cost | null; reason: string }[];
+  remedies: { remedy: string; cost: Cost | null; price: string; code: string | null }[];
+  shell: string | null;
+  java: string | null;
+}
+
+export interface Advice {
+  message: string;
+  obstacles: string[];
+  current: Proposal | null;
+  candidates: (Proposal & { kind: string; message: string; second_table: Proposal | null })[];
+}
+
+export interface Proposal {
+  /** A design file. */
+  design: string;
+  key: string;
+  splits: string;
+  regions: number;
+  ratio: number;
+  hottest_write_share: number | null;
+  key_bytes: number;
+  moved_share: number | null;
+  queries: { where: string; full_scan: boolean; ranges: number; rows_read: number; rows_returned: number }[];
+  findings: Finding[];
+}
+
+export interface Lines {
+  count: number;
+  first: { line: number; message: string }[];
+}
+
+export interface Reading {
+  formats: string[];
+  gzip: boolean;
+  encoding: string;
+  delimiter: string | null;
+  header_line: number | null;
+  key_column: string | null;
+  ignored_lines: Lines;
+  notes: string[];
+}
+
+export type Load = Record<"bytes" | "requests" | "reads" | "writes", Whole | null>;
+
+export interface Imported {
+  format: string;
+  files: Reading[];
+  findings: Finding[];
+  /** A design file: the one that was read, or that of the table. */
+  design?: string;
+
+  // Of a sample.
+  rows?: number;
+  bad_rows?: Lines;
+  keys?: string[];
+  structure?: string[];
+  columns?: { name: string; type: string; first: string[] }[];
+
+  // Of a real table.
+  table?: string | null;
+  tables?: string[];
+  diagnosis?: string;
+  commands?: string[];
+  servers?: (Load & { name: string; regions: number })[];
+  regions?: (Load & Record<"start" | "end" | "id" | "server", string | null>)[];
+}
