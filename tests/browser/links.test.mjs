@@ -120,6 +120,19 @@ appTest("a design too large for a link says so, and still survives a reload", as
   await page.getByText("25,000 split keys").waitFor();
 });
 
+appTest("sample rows reach neither the link, the address nor the browser's storage", async (page) => {
+  await page.getByRole("button", { name: "Sample", exact: true }).click();
+  const buffer = Buffer.from("msisdn,time\n13912345678,2017-08-01T01:00:00Z\n13987654321,2017-08-01T02:00:00Z\n");
+  await page.locator(".sample input[type=file]").setInputFiles({ name: "calls.csv", mimeType: "text/csv", buffer });
+  await page.locator(".key").getByText(/13912345678|13987654321/).first().waitFor();
+  await type(page, "table.data", "5T");
+  await addressHolds(page, "5T");
+  const link = await (await share(page, "Link")).locator("pre").innerText();
+  const stored = await page.evaluate(() => JSON.stringify([history.state, localStorage, sessionStorage]));
+  assert.doesNotMatch(designIn(link) + designIn(page.url()) + stored, /13912345678|13987654321/);
+  assert.match(await (await share(page, "Review")).getByRole("alert").innerText(), /can quote real keys/);
+});
+
 const fitted = 'version = 1\nsplits = { method = "fitted", keys = ["alice", "bob"] }';
 appTest("fitted split keys bring a warning wherever a link is offered", { design: fitted }, async (page) => {
   for (const pane of ["Link", "Embed", "Review"]) {
@@ -164,6 +177,7 @@ appTest("the review has the verdict, the statement and a link back", { design: f
   await dialog.getByLabel("Address of the app").fill("https://wiki.example/lab/");
   const { text } = await download(page, dialog.getByRole("button", { name: "Download" }));
   assert.match(text, /\| Unreachable regions \| 20 \| proved \|/);
+  assert.match(text, /^- `msisdn = \? and time between \? and \?`: .* Ranges: 1;/m);
   assert.match(text, /NUMREGIONS => 40, SPLITALGO => 'HexStringSplit'/);
   assert.match(designIn(/\]\((https:\/\/wiki\.example\/lab\/#\S+)\)/.exec(text)[1]), /msisdn\[7:11\]/);
 });

@@ -4,6 +4,7 @@ use crate::export::shell;
 use crate::finding::{Basis, Finding, Severity};
 use crate::link;
 use crate::model::Model;
+use crate::query::Cost;
 use crate::report::Report;
 use crate::words::{Lang, Message, Piece, review as say};
 
@@ -42,6 +43,14 @@ pub fn markdown(model: &Model, report: &Report, site: &str, lang: Lang) -> Strin
         page.paragraph("", say::no_findings());
     }
     report.findings.iter().for_each(|finding| page.finding(finding));
+
+    if !report.queries.is_empty() {
+        page.paragraph("## ", say::queries());
+    }
+    for (query, cost) in model.design.queries.iter().zip(&report.queries) {
+        let plan = |cost: Cost| say::plan(cost.method.label(), cost.ranges, cost.rows_read, cost.rows_returned);
+        page.paragraph("- ", say::query(&query.condition, cost.map_or_else(say::no_plan, plan)));
+    }
 
     page.paragraph("## ", say::statement());
     page.block("ruby", &shell::create(model));

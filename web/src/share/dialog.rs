@@ -1,5 +1,6 @@
 //! The Share dialog, and the header's buttons that open it.
 
+use rowkey_core::balance::Tally;
 use rowkey_core::{Error, link, review};
 use yew::prelude::*;
 
@@ -9,7 +10,7 @@ use super::file::Files;
 use crate::kit::{self, Dialog};
 use crate::state::{App, use_app};
 use crate::words::share as say;
-use crate::work::count::Stage;
+use crate::work::{jobs, use_job};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Way {
@@ -37,7 +38,7 @@ pub fn ShareButtons() -> Html {
         let body = match way {
             Way::Link => linked(link_pane(&app, &site)),
             Way::Embed => linked(html! { <Embed site={(*site).clone()} /> }),
-            Way::Review => linked(review_pane(&app, &site)),
+            Way::Review => linked(html! { <Review site={(*site).clone()} /> }),
             Way::File => html! { <Files done={close.clone()} /> },
         };
         html! {
@@ -71,16 +72,31 @@ fn link_pane(app: &App, site: &str) -> Html {
     }
 }
 
-fn review_pane(app: &App, site: &str) -> Html {
+#[derive(Properties, PartialEq)]
+pub struct Site {
+    /// The app's address.
+    pub site: String,
+}
+
+#[component]
+fn Review(Site { site }: &Site) -> Html {
+    let app = use_app();
+    let uncounted = Tally::default();
+    let report = use_job(&jobs::REVIEW, app.outcome.as_ref().map_or(&uncounted, |outcome| &*outcome.tally));
     if app.error.is_some() {
         return warning(say::mend_first().into());
     }
-    let outcome = app.outcome.as_ref().filter(|_| app.stage() == Some(Stage::Complete));
-    let review = outcome.map(|outcome| {
-        let markdown = review::markdown(&outcome.subject.model, &outcome.report, site, app.lang);
-        html! { <>{ kit::code_block("Markdown", review::FILE, markdown) }{ kit::note(say::review_note()) }</> }
-    });
-    kit::awaited(review, outcome.is_none() && !app.crashed)
+    report.show(&|report, subject| {
+        html! {
+            <>
+                if subject.sample.is_some() {
+                    { warning(say::review_of_sample().into()) }
+                }
+                { kit::code_block("Markdown", review::FILE, review::markdown(&subject.model, report, site, app.lang)) }
+                { kit::note(say::review_note()) }
+            </>
+        }
+    })
 }
 
 /// Where links point. A copy on a disk or a developer's server must be told where readers find the app.

@@ -3,7 +3,7 @@
 use rowkey_core::link;
 use yew::prelude::*;
 
-use super::dialog::{length_warning, refusal};
+use super::dialog::{Site, length_warning, refusal};
 use super::panel::Panel;
 use super::preferences::THEMES;
 use crate::header::LANGUAGES;
@@ -14,14 +14,8 @@ use crate::words::share as say;
 /// The full app's height in a frame, in pixels.
 const APP_HEIGHT: u32 = 760;
 
-#[derive(Properties, PartialEq)]
-pub struct Props {
-    /// The app's address.
-    pub site: String,
-}
-
 #[component]
-pub fn Embed(Props { site }: &Props) -> Html {
+pub fn Embed(Site { site }: &Site) -> Html {
     let app = use_app();
     // The panel, the theme and the language, as a link names them.
     let chosen = use_state(<[String; 3]>::default);

@@ -35,6 +35,7 @@ jobs! {
     GLANCE: Tally => Report = |subject, tally, _| Report::glance(subject.rows(), &tally);
     BALANCE: Tally => Report = |subject, tally, _| Report::of_balance(subject.rows(), &tally);
     REPORT: Tally => Report = |subject, tally, _| Report::of_findings(subject.rows(), &tally);
+    REVIEW: Tally => Report = |subject, tally, _| Report::new(subject.rows(), &tally);
     /// Takes the milliseconds that the heat map zooms to.
     WRITES: Option<f64> => Option<(Writes, HeatMap)> = |subject, window, _| Writes::new(subject.rows()).zip(HeatMap::new(subject.rows(), window));
     /// Takes the index of the query to plan, and whether to try it.
