@@ -5,6 +5,7 @@
 //! In WebAssembly a copy of a few bytes whose length is not constant costs more than a row's other
 //! work. So these loops move 8 or 16 bytes at a time, and let the next string overwrite the excess.
 
+pub mod crc32;
 pub mod lines;
 pub mod locate;
 pub mod md5;
@@ -20,7 +21,7 @@ pub struct Strings<'a> {
     pub ends: &'a [u32],
 }
 
-/// Strings to be replaced, in memory that is reused.
+/// Strings to be written, in memory that is reused.
 pub struct Output<'a> {
     pub data: &'a mut Vec<u8>,
     pub ends: &'a mut Vec<u32>,
@@ -42,6 +43,14 @@ impl Strings<'_> {
         (if index == 0 { 0 } else { self.ends[index - 1] as usize }, self.ends[index] as usize)
     }
 
+    /// The length of every string, if they are all the same and not empty. Most keys' parts are.
+    fn width(&self) -> Option<usize> {
+        let width = *self.ends.first()?;
+        let differences =
+            self.ends.iter().zip(&self.ends[1..]).fold(0, |any, (start, end)| any | (end - start) ^ width);
+        (differences == 0 && width > 0).then_some(width as usize)
+    }
+
     /// `N` bytes from `at`, with zeros past the end of the data.
     #[inline(always)]
     fn read<const N: usize>(&self, at: usize) -> [u8; N] {
@@ -56,7 +65,15 @@ impl Strings<'_> {
     }
 }
 
-impl Output<'_> {
+impl<'a> Output<'a> {
+    /// Makes `count` strings of one width, and gives their bytes to be overwritten.
+    fn of_width(self, count: usize, width: usize) -> &'a mut [u8] {
+        self.data.resize(count * width, 0);
+        self.ends.resize(count, 0);
+        self.ends.iter_mut().zip(1..).for_each(|(end, row)| *end = row * width as u32);
+        self.data
+    }
+
     /// Makes `count` strings. `write(index, data, at)` writes one from `at`, and gives its end.
     /// Between them they take at most `capacity` bytes.
     #[inline(always)]

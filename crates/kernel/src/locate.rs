@@ -1,18 +1,20 @@
 //! Finds the region of each key, mostly without a search.
 //!
-//! A key's *head* is its eight bytes after the prefix that all splits share, padded with zeros. The
-//! head's first bytes pick a cell of a table, which gives the first split that is not in an earlier
-//! cell. One comparison of heads settles nearly every key, and the rest get a binary search.
+//! A key's first bytes, after the prefix that all splits share, pick a cell of a table. Most cells lie
+//! within one region. In the others the key's *head*, which is eight such bytes padded with zeros, is
+//! compared with the splits' heads, and only a tie compares whole keys.
 
 use std::cmp::Ordering;
 
 use crate::Strings;
 
-/// How many of a head's bytes can pick a cell.
+/// How many of a key's bytes can pick a cell.
 const DEPTH: usize = 4;
-const CELLS_PER_SPLIT: usize = 16;
+const CELLS_PER_SPLIT: usize = 64;
 const MIN_CELLS: usize = 8192;
 const MAX_CELLS: usize = 1 << 18;
+/// Stands for an entry of the table where the key is empty.
+const NO_KEY: u32 = u32::MAX;
 
 pub struct Locator<'a> {
     /// Sorted, and none is empty.
@@ -20,18 +22,10 @@ pub struct Locator<'a> {
     shared: &'a [u8],
     /// What each of the first bytes adds to a cell's number.
     steps: Box<[[u32; 256]; DEPTH]>,
-    /// By cell, how many splits are in earlier cells.
-    earlier: Vec<u32>,
-    /// By split, with one more that no key passes.
-    bounds: Vec<Bound>,
-}
-
-#[derive(Clone, Copy)]
-struct Bound {
-    /// A key with a smaller head is before the split.
-    head: u64,
-    /// A key with a larger head than this is at or after the split.
-    unsure: u64,
+    /// By cell: twice the first region that it touches, plus 1 if it may touch more. One more cell ends the table.
+    cells: Vec<u32>,
+    /// By split.
+    heads: Vec<u64>,
 }
 
 impl<'a> Locator<'a> {
@@ -39,57 +33,70 @@ impl<'a> Locator<'a> {
         let first = &splits.data[..splits.ends.first().map_or(0, |&end| end as usize - 1)];
         let last = &splits.data[splits.spans().last().map_or(0, |span| span.0)..];
         let shared = &first[..first.iter().zip(last).take_while(|(a, b)| a == b).count()];
-        let bound = |(start, end): (usize, usize)| {
-            let head = head(splits, start + shared.len(), end);
-            // An equal head proves nothing if the split goes on, or if padding could pass for its last byte.
-            let is_whole = end - start <= shared.len() + 8 && splits.data[end - 1] != 0;
-            Bound { head, unsure: head - u64::from(is_whole) }
-        };
-        let mut bounds: Vec<Bound> = splits.spans().map(bound).collect();
-        let (steps, cells) = steps(&bounds);
-        let mut earlier = Vec::with_capacity(cells + 1);
-        for (index, bound) in (0..).zip(&bounds) {
-            earlier.resize(cell(&steps, bound.head) + 1, index);
+        let heads: Vec<u64> = splits.spans().map(|(start, end)| head(splits, start + shared.len(), end)).collect();
+        let Numbering { steps, count, exact } = Numbering::of(&heads);
+        let mut cells = Vec::with_capacity(count + 1);
+        for (index, (start, end)) in (0..).zip(splits.spans()) {
+            let cell = cell(&steps, splits, start + shared.len(), end);
+            cells.resize(cell + 1, 2 * index);
+            // A short split is the first key of its cell, unless padding could pass for its last byte.
+            let opens_cell = end - start <= shared.len() + exact && splits.data[end - 1] != 0;
+            cells[cell] = if opens_cell { 2 * (index + 1) } else { cells[cell] | 1 };
         }
-        earlier.resize(cells + 1, bounds.len() as u32);
-        bounds.push(Bound { head: u64::MAX, unsure: u64::MAX });
-        Locator { splits, shared, steps, earlier, bounds }
+        cells.resize(count + 1, 2 * heads.len() as u32);
+        Locator { splits, shared, steps, cells, heads }
     }
 
     /// Adds each key to its region's count, but for empty ones.
     pub fn count(&self, keys: Strings, counts: &mut [u64]) {
-        for (start, end) in keys.spans().filter(|(start, end)| start < end) {
-            counts[self.region(keys, start, end)] += 1;
+        // Looking up and counting are separate loops. Where a browser's sandbox makes every load wait for
+        // the addresses of earlier stores, one loop would do one key at a time.
+        let (mut entries, mut start) = ([0; 256], 0);
+        for (chunk, ends) in keys.ends.chunks(entries.len()).enumerate() {
+            for (entry, &end) in entries.iter_mut().zip(ends) {
+                *entry = self.entry(keys, std::mem::replace(&mut start, end as usize), end as usize);
+            }
+            for (index, &entry) in entries[..ends.len()].iter().enumerate() {
+                if entry & 1 == 0 {
+                    counts[entry as usize / 2] += 1;
+                } else if entry != NO_KEY {
+                    counts[self.search(keys, chunk * entries.len() + index)] += 1;
+                }
+            }
         }
     }
 
+    /// The table's entry for a key.
     #[inline(always)]
-    fn region(&self, keys: Strings, start: usize, end: usize) -> usize {
+    fn entry(&self, keys: Strings, start: usize, end: usize) -> u32 {
+        if start == end {
+            return NO_KEY;
+        }
         if !self.shared.is_empty() {
             match keys.data[start..end].iter().take(self.shared.len()).cmp(self.shared) {
                 Ordering::Less => return 0,
-                Ordering::Greater => return self.splits.ends.len(),
+                Ordering::Greater => return 2 * self.heads.len() as u32,
                 Ordering::Equal => {}
             }
         }
-        let head = head(keys, start + self.shared.len(), end);
-        let cell = cell(&self.steps, head);
-        let first = self.earlier[cell] as usize;
-        let region = first + usize::from(head > self.bounds[first].unsure);
-        if head < self.bounds[region].head {
-            return region;
-        }
-        self.search(&keys.data[start..end], head, region, self.earlier[cell + 1] as usize)
+        self.cells[cell(&self.steps, keys, start + self.shared.len(), end)]
     }
 
+    /// The region of a key whose cell may touch several.
     #[inline(never)]
-    fn search(&self, key: &[u8], head: u64, low: usize, high: usize) -> usize {
-        let mut low = low + self.bounds[low..high].partition_point(|bound| bound.head < head);
-        let mut high = low + self.bounds[low..high].partition_point(|bound| bound.head == head);
+    fn search(&self, keys: Strings, index: usize) -> usize {
+        let (start, end) = keys.span(index);
+        let cell = cell(&self.steps, keys, start + self.shared.len(), end);
+        let head = head(keys, start + self.shared.len(), end);
+        let (mut low, mut high) = (self.cells[cell] as usize / 2, self.cells[cell + 1] as usize / 2);
         while low < high {
             let middle = low.midpoint(high);
-            let (start, end) = self.splits.span(middle);
-            if self.splits.data[start..end] <= *key { low = middle + 1 } else { high = middle }
+            let is_after = self.heads[middle] < head
+                || self.heads[middle] == head && {
+                    let split = self.splits.span(middle);
+                    self.splits.data[split.0..split.1] <= keys.data[start..end]
+                };
+            (low, high) = std::hint::select_unpredictable(is_after, (middle + 1, high), (low, middle));
         }
         low
     }
@@ -102,32 +109,43 @@ fn head(strings: Strings, start: usize, end: usize) -> u64 {
 }
 
 #[inline(always)]
-fn cell(steps: &[[u32; 256]; DEPTH], head: u64) -> usize {
-    steps.iter().zip(head.to_be_bytes()).map(|(steps, byte)| steps[usize::from(byte)]).sum::<u32>() as usize
+fn cell(steps: &[[u32; 256]; DEPTH], strings: Strings, start: usize, end: usize) -> usize {
+    let bytes = u32::from_le_bytes(strings.read(start));
+    let bytes = if end - start >= DEPTH { bytes } else { bytes & !(u32::MAX << (8 * (end - start))) };
+    steps.iter().zip(bytes.to_le_bytes()).map(|(steps, byte)| steps[usize::from(byte)]).sum::<u32>() as usize
 }
 
-/// Numbers the cells, and gives their count. At each position, a byte that some split has there is a
+/// How a key's first bytes number its cell. At each position, a byte that some split has there is a
 /// class of its own, and so is each run of other bytes: hex digits make 19 classes, not 256.
-fn steps(bounds: &[Bound]) -> (Box<[[u32; 256]; DEPTH]>, usize) {
-    let mut steps = Box::new([[0; 256]; DEPTH]);
-    let most = (CELLS_PER_SPLIT * bounds.len()).clamp(MIN_CELLS, MAX_CELLS);
-    let mut cells = 1;
-    for position in 0..DEPTH {
-        let mut is_used = [false; 256];
-        bounds.iter().for_each(|bound| is_used[usize::from(bound.head.to_be_bytes()[position])] = true);
-        let mut classes = [0_u32; 256];
-        for byte in 1..256 {
-            classes[byte] = classes[byte - 1] + u32::from(is_used[byte] || is_used[byte - 1]);
+struct Numbering {
+    steps: Box<[[u32; 256]; DEPTH]>,
+    count: usize,
+    /// How many positions keep all of their classes apart.
+    exact: usize,
+}
+
+impl Numbering {
+    fn of(heads: &[u64]) -> Numbering {
+        let mut numbering = Numbering { steps: Box::new([[0; 256]; DEPTH]), count: 1, exact: 0 };
+        let most = (CELLS_PER_SPLIT * heads.len()).clamp(MIN_CELLS, MAX_CELLS);
+        for position in 0..DEPTH {
+            let mut is_used = [false; 256];
+            heads.iter().for_each(|head| is_used[usize::from((head >> (56 - 8 * position)) as u8)] = true);
+            let mut classes = [0_u32; 256];
+            for byte in 1..256 {
+                classes[byte] = classes[byte - 1] + u32::from(is_used[byte] || is_used[byte - 1]);
+            }
+            // When the table has no room for every class, neighbours share one, and no later byte can count.
+            let wanted = classes[255] + 1;
+            let kept = wanted.min((most / numbering.count) as u32);
+            numbering.steps.as_flattened_mut().iter_mut().for_each(|step| *step *= kept);
+            numbering.steps[position] = classes.map(|class| class * kept / wanted);
+            numbering.count *= kept as usize;
+            if kept < wanted {
+                break;
+            }
+            numbering.exact += 1;
         }
-        // When the table has no room for every class, neighbours share one, and no later byte can count.
-        let (count, room) = (classes[255] + 1, (most / cells) as u32);
-        let kept = count.min(room);
-        steps.as_flattened_mut().iter_mut().for_each(|step| *step *= kept);
-        steps[position] = classes.map(|class| class * kept / count);
-        cells *= kept as usize;
-        if kept < count {
-            break;
-        }
+        numbering
     }
-    (steps, cells)
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use md5::{Digest, Md5};
 use wide::u32x4;
 
-use crate::{Output, Strings, hex_digits, write};
+use crate::{Output, SLACK, Strings, hex_digits, write};
 
 /// Each step of MD5 waits for the one before, so several vectors are stepped side by side.
 const VECTORS: usize = 3;
@@ -34,24 +34,35 @@ type Vectors = [u32x4; VECTORS];
 
 /// A part of each string's digest: `range` of its 32 hex digits if `hex`, and else of its 16 bytes.
 pub fn digests(strings: Strings, hex: bool, range: Range<usize>, out: Output) {
-    let count = strings.ends.len();
+    let (count, width) = (strings.ends.len(), range.len());
     let per_word = if hex { 8 } else { 4 };
     let words = range.start / per_word..range.end.div_ceil(per_word);
     let skipped = range.start % per_word;
-    let mut block = Block { words: [[0; LANES]; 16], used: 0 };
-    let mut digests = [[0; LANES]; 4];
-    out.fill(count, count * range.len(), |row, data, start| {
-        if row % LANES == 0 {
-            digests = block.digest(strings, row..count.min(row + LANES));
+    let spelt =
+        |word: u32, skipped: usize| ((if hex { hex_digits(word) } else { word.into() }) >> (8 * skipped)).to_le_bytes();
+    let mut block =
+        Block { words: [[0; LANES]; 16], used: 0, width: strings.width().filter(|&width| width <= LONGEST) };
+
+    Output { data: out.data, ends: out.ends }.of_width(count, width);
+    // The last lanes may have no rows, and are written all the same.
+    out.data.resize((count + LANES) * width + SLACK, 0);
+    for first in (0..count).step_by(LANES) {
+        let digests = block.digest(strings, first..count.min(first + LANES));
+        let data = &mut out.data[first * width..];
+        match &digests[words.clone()] {
+            [] => {}
+            [only] => only.iter().enumerate().for_each(|(lane, &word)| write(data, lane * width, spelt(word, skipped))),
+            [head, rest @ ..] => {
+                for lane in 0..LANES {
+                    write(data, lane * width, spelt(head[lane], skipped));
+                    for (index, word) in (1..).zip(rest) {
+                        write(data, lane * width + index * per_word - skipped, spelt(word[lane], 0));
+                    }
+                }
+            }
         }
-        let (mut at, mut skipped) = (start, skipped);
-        for word in &digests[words.clone()] {
-            let bytes = if hex { hex_digits(word[row % LANES]) } else { word[row % LANES].into() };
-            write(data, at, (bytes >> (8 * skipped)).to_le_bytes());
-            (at, skipped) = (at + per_word - skipped, 0);
-        }
-        start + range.len()
-    });
+    }
+    out.data.truncate(count * width);
 }
 
 /// A padded block for each lane.
@@ -59,12 +70,19 @@ struct Block {
     words: [Words; 16],
     /// From this word on all are zero, but for the length.
     used: usize,
+    /// The length of every string, if they are alike and fit.
+    width: Option<usize>,
 }
 
 impl Block {
-    #[inline(never)]
     fn digest(&mut self, strings: Strings, rows: Range<usize>) -> [Words; 4] {
         let (mut start, _) = strings.span(rows.start);
+        if let Some(width) = self.width
+            && let Some(data) = strings.data.get(start..start + LANES * width + 4)
+        {
+            self.load_alike(data, width);
+            return compress(&self.words);
+        }
         let mut has_long = false;
         for words in &mut self.words[..self.used] {
             *words = [0; LANES];
@@ -82,6 +100,21 @@ impl Block {
             digest_long(strings, rows, &mut digests);
         }
         digests
+    }
+
+    /// Loads every lane from strings of one width, after which `data` has four more bytes.
+    #[inline(always)]
+    fn load_alike(&mut self, data: &[u8], width: usize) {
+        let (whole, bits) = (width / 4, 8 * (width % 4));
+        for (index, words) in self.words[..=whole].iter_mut().enumerate() {
+            let (kept, padding) = if index < whole { (u32::MAX, 0) } else { (!(u32::MAX << bits), 0x80 << bits) };
+            for (lane, word) in words.iter_mut().enumerate() {
+                let bytes = data[4 * index + lane * width..].first_chunk().copied().unwrap_or_default();
+                *word = u32::from_le_bytes(bytes) & kept | padding;
+            }
+        }
+        self.words[14] = [8 * width as u32; LANES];
+        self.used = self.used.max(whole + 1);
     }
 
     #[inline(always)]
@@ -109,7 +142,7 @@ fn digest_long(strings: Strings, rows: Range<usize>, digests: &mut [Words; 4]) {
     }
 }
 
-#[inline(always)]
+#[inline(never)]
 fn compress(block: &[Words; 16]) -> [Words; 4] {
     let mut state: [Vectors; 4] = START.map(|word| [u32x4::splat(word); VECTORS]);
     round(&mut state, block, 0, [7, 12, 17, 22], |i| i, |b, c, d| d ^ (b & (c ^ d)));

@@ -1,4 +1,4 @@
-//! Numbers as strings.
+//! Numbers, and their forms as strings.
 
 use crate::{Output, write};
 
@@ -50,4 +50,35 @@ fn eight_digits(number: u64) -> u64 {
     let twos = hundreds | (fours - 100 * hundreds) << 16;
     let tens = (twos * 103) >> 10 & 0x000F_000F_000F_000F;
     (tens | (twos - 10 * tens) << 8) + ZEROS
+}
+
+/// Cuts each number to 32 bits, as Java's cast to `int` does.
+pub fn narrow(numbers: &mut [i64]) {
+    numbers.iter_mut().for_each(|number| *number = (*number as i32).into());
+}
+
+/// The value of 1 to 18 digits and nothing else.
+pub fn plain_number(digits: &[u8]) -> Option<i64> {
+    let mut number = (1..=18).contains(&digits.len()).then_some(0)?;
+    for digit in digits {
+        number = 10 * number + i64::from(digit.is_ascii_digit().then(|| digit - b'0')?);
+    }
+    Some(number)
+}
+
+/// The year, month, day and millisecond of the day in `2017-08-01 14:26:54` or `2017-08-01T14:26:54.645`,
+/// and the text that follows. The date is not checked.
+pub fn date_and_time(text: &[u8]) -> Option<([i64; 4], &[u8])> {
+    let (head, rest) = text.split_first_chunk::<19>()?;
+    if !matches!([head[4], head[7], head[10], head[13], head[16]], [b'-', b'-', b' ' | b'T', b':', b':']) {
+        return None;
+    }
+    let pair = |at: usize| plain_number(&[head[at], head[at + 1]]);
+    let (hour, minute, second) = (pair(11)?, pair(14)?, pair(17)?);
+    let (thousandths, rest) = match rest {
+        [b'.', a, b, c, rest @ ..] => (plain_number(&[*a, *b, *c])?, rest),
+        _ => (0, rest),
+    };
+    let millis = ((hour * 60 + minute) * 60 + second) * 1000 + thousandths;
+    (hour < 24 && minute < 60 && second < 60).then_some(([100 * pair(0)? + pair(2)?, pair(5)?, pair(8)?, millis], rest))
 }

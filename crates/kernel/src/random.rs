@@ -1,5 +1,7 @@
 //! Seeded randomness, as pure functions of their inputs.
 
+use wide::u32x4;
+
 const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// Scrambles 64 bits one to one (the SplitMix64 finaliser).
@@ -24,7 +26,8 @@ pub fn below(bits: u64, bound: u64) -> u64 {
         return ((u128::from(bits) * u128::from(bound)) >> 64) as u64;
     }
     let (a, b, c, d) = (bits >> 32, bits & 0xFFFF_FFFF, bound >> 32, bound & 0xFFFF_FFFF);
-    let middle = a * d + ((b * d) >> 32);
+    // Otherwise LLVM recognises the idiom, and puts the call back.
+    let middle = std::hint::black_box(a * d + ((b * d) >> 32));
     a * c + (middle >> 32) + ((b * c + (middle & 0xFFFF_FFFF)) >> 32)
 }
 
@@ -66,18 +69,44 @@ impl Shuffle {
     /// Scrambles each number within the next power of two until it is in range again (cycle walking).
     /// Those still outside go on a list, since a branch on it would often be mispredicted.
     pub fn apply(&self, numbers: &mut [u64]) {
+        if self.count > u32::MAX.into() {
+            return numbers.iter_mut().for_each(|number| *number = self.walk(*number));
+        }
         for numbers in numbers.chunks_mut(256) {
-            let mut outside: [u8; 256] = std::array::from_fn(|index| index as u8);
+            let mut places: [u8; 256] = std::array::from_fn(|place| place as u8);
+            let mut outside = [0; 256];
+            outside.iter_mut().zip(&*numbers).for_each(|(narrow, &number)| *narrow = number as u32);
             let mut left = numbers.len();
             while left > 0 {
-                for place in 0..std::mem::take(&mut left) {
-                    let index = outside[place % 256];
-                    let number = &mut numbers[usize::from(index)];
-                    *number = self.scramble(*number);
-                    outside[left % 256] = index;
-                    left += usize::from(*number >= self.count);
+                self.scramble_narrow(&mut outside[..left.next_multiple_of(4)]);
+                for index in 0..std::mem::take(&mut left) {
+                    let (place, number) = (places[index % 256], outside[index % 256]);
+                    numbers[usize::from(place)] = number.into();
+                    (places[left % 256], outside[left % 256]) = (place, number);
+                    left += usize::from(number >= self.count as u32);
                 }
             }
+        }
+    }
+
+    fn walk(&self, mut number: u64) -> u64 {
+        loop {
+            number = self.scramble(number);
+            if number < self.count {
+                return number;
+            }
+        }
+    }
+
+    /// [`Shuffle::scramble`] four at a time, when the mask leaves only the low 32 bits.
+    fn scramble_narrow(&self, numbers: &mut [u32]) {
+        let low = |bits: u64| u32x4::splat(bits as u32);
+        for numbers in numbers.as_chunks_mut().0 {
+            let round = |numbers: u32x4, key: &u64| {
+                let product = ((numbers + low(*key)) * low(GOLDEN)) & low(self.mask);
+                product ^ product >> self.shift
+            };
+            *numbers = self.keys.iter().fold(u32x4::from_array(*numbers), round).to_array();
         }
     }
 

@@ -49,15 +49,13 @@ impl Speller {
 
     /// An id is a text's number in sorted order if the texts are numbered, and else a seed. The ids are used up.
     pub fn spell(&self, ids: &mut [u64], out: Output) {
-        out.data.resize(ids.len() * self.width, 0);
-        out.ends.clear();
-        out.ends.extend((1..ids.len() as u32 + 1).map(|row| row * self.width as u32));
+        let texts = out.of_width(ids.len(), self.width);
         if let [word] = &self.words[..] {
-            return word.spell(ids, self.width, out.data);
+            return word.spell(ids, self.width, texts);
         }
         for (index, word) in (0..).zip(&self.words) {
             let mut numbers: Vec<u64> = ids.iter().map(|&id| below(draw(id, index), word.count)).collect();
-            word.spell(&mut numbers, self.width, out.data);
+            word.spell(&mut numbers, self.width, texts);
         }
     }
 }
@@ -98,18 +96,20 @@ impl Group {
     #[inline(always)]
     fn spell<const WIDTH: usize>(&self, numbers: &mut [u64], count: u64, width: usize, texts: &mut [u8]) {
         let size = self.table.len() as u64;
-        let mut at = self.at;
-        let mut put = |number: &mut u64, quotient: u64| {
-            texts[at..][..WIDTH].copy_from_slice(&self.table[(*number - quotient * size) as usize][..WIDTH]);
-            (*number, at) = (quotient, at + width);
+        let rows = numbers.iter_mut().zip(texts.chunks_exact_mut(width));
+        let put = |text: &mut [u8], digit: u64| {
+            text[self.at..][..WIDTH].copy_from_slice(&self.table[digit as usize][..WIDTH])
         };
-        // Multiplying by a reciprocal that is rounded up divides exactly while its error stays under 1 / size.
-        if count <= 1 << 30 {
+        let divide = |number: &mut u64, quotient: u64| std::mem::replace(number, quotient) - quotient * size;
+        if count == size {
+            rows.for_each(|(number, text)| put(text, std::mem::take(number)));
+        } else if count <= 1 << 30 {
+            // Multiplying by a reciprocal that is rounded up divides exactly while its error stays under 1 / size.
             let shift = (count * 2).ilog2() + (size * 2).ilog2();
             let reciprocal = (1_u64 << shift).div_ceil(size);
-            numbers.iter_mut().for_each(|number| put(number, (*number * reciprocal) >> shift));
+            rows.for_each(|(number, text)| put(text, divide(number, (*number * reciprocal) >> shift)));
         } else {
-            numbers.iter_mut().for_each(|number| put(number, *number / size));
+            rows.for_each(|(number, text)| put(text, divide(number, *number / size)));
         }
     }
 }

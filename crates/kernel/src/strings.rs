@@ -15,20 +15,45 @@ fn copy(from: Strings, mut start: usize, end: usize, data: &mut [u8], mut at: us
     }
 }
 
+/// Copies `length` bytes of each row of one table to each row of another. A table is its bytes and the width of a row.
+fn copy_column(from: (&[u8], usize), start: usize, length: usize, to: (&mut [u8], usize), at: usize) {
+    /// Two copies of a constant size, which overlap, cover any length up to twice that.
+    #[inline(always)]
+    fn in_two<'a, const N: usize>(rows: impl Iterator<Item = (&'a [u8], &'a mut [u8])>, length: usize) {
+        for (from, to) in rows {
+            to[..N].copy_from_slice(&from[..N]);
+            to[length - N..][..N].copy_from_slice(&from[length - N..][..N]);
+        }
+    }
+    let rows = from.0.chunks_exact(from.1).zip(to.0.chunks_exact_mut(to.1));
+    let rows = rows.map(|(from, to)| (&from[start..][..length], &mut to[at..][..length]));
+    match length {
+        1..=2 => in_two::<1>(rows, length),
+        3 => in_two::<2>(rows, length),
+        4..=8 => in_two::<4>(rows, length),
+        9..=16 => in_two::<8>(rows, length),
+        17..=32 => in_two::<16>(rows, length),
+        _ => rows.for_each(|(from, to)| to.copy_from_slice(from)),
+    }
+}
+
 /// Joins each row's strings. Every part has `count` of them.
 pub fn join(parts: &[Strings], count: usize, out: Output) {
-    let piece = |part: Strings, row, data: &mut [u8], at| {
-        let (start, end) = part.span(row);
-        copy(part, start, end, data, at)
-    };
-    let capacity = parts.iter().map(|part| part.data.len()).sum();
-    match *parts {
-        [a, b] => out.fill(count, capacity, |row, data, at| {
-            let at = piece(a, row, data, at);
-            piece(b, row, data, at)
-        }),
-        _ => out.fill(count, capacity, |row, data, at| parts.iter().fold(at, |at, &part| piece(part, row, data, at))),
+    if let Some(widths) = parts.iter().map(Strings::width).collect::<Option<Vec<usize>>>() {
+        let (total, mut at) = (widths.iter().sum(), 0);
+        let data = out.of_width(count, total);
+        for (part, width) in parts.iter().zip(widths) {
+            copy_column((part.data, width), 0, width, (data, total), at);
+            at += width;
+        }
+        return;
     }
+    out.fill(count, parts.iter().map(|part| part.data.len()).sum(), |row, data, at| {
+        parts.iter().fold(at, |at, &part| {
+            let (start, end) = part.span(row);
+            copy(part, start, end, data, at)
+        })
+    });
 }
 
 /// The bytes `from..to` of each string, where a negative bound counts from the end and no bound is
@@ -59,7 +84,8 @@ pub fn reverse(strings: Strings, out: Output) {
 
 /// The shortest and the longest length.
 pub fn lengths(strings: Strings) -> (usize, usize) {
-    strings.spans().fold((usize::MAX, 0), |(min, max), (start, end)| (min.min(end - start), max.max(end - start)))
+    let widen = |(min, max): (usize, usize), (start, end): (usize, usize)| (min.min(end - start), max.max(end - start));
+    strings.width().map_or_else(|| strings.spans().fold((usize::MAX, 0), widen), |width| (width, width))
 }
 
 /// `h = 31 * h + byte` over signed bytes: `Arrays.hashCode` from 1, and from 0 `String.hashCode` of ASCII.
@@ -75,4 +101,14 @@ pub fn poly31(start: i32, bytes: &[u8]) -> i32 {
 /// Appends [`poly31`] of each string.
 pub fn poly31_all(start: i32, strings: Strings, out: &mut Vec<i64>) {
     out.extend(strings.spans().map(|(from, to)| i64::from(poly31(start, &strings.data[from..to]))));
+}
+
+/// Whether every string has one byte for each position, from that position's set.
+pub fn all_spelt_from(strings: Strings, positions: &[Vec<u8>]) -> bool {
+    let fits = |(at, bytes): (usize, &Vec<u8>)| {
+        let mut is_allowed = [false; 256];
+        bytes.iter().for_each(|&byte| is_allowed[usize::from(byte)] = true);
+        strings.data.chunks_exact(positions.len()).all(|string| is_allowed[usize::from(string[at])])
+    };
+    strings.width() == Some(positions.len()) && positions.iter().enumerate().all(fits)
 }

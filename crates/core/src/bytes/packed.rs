@@ -25,7 +25,7 @@ impl Packed {
         self.data.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> &[u8] {
         let start = if index == 0 { 0 } else { self.ends[index - 1] };
         &self.data[start as usize..self.ends[index] as usize]
@@ -60,7 +60,7 @@ impl Packed {
         Strings { data: &self.data, ends: &self.ends }
     }
 
-    /// The list as the kernel's loops replace it.
+    /// The list as the kernel's loops write it.
     pub(crate) fn output(&mut self) -> Output<'_> {
         Output { data: &mut self.data, ends: &mut self.ends }
     }

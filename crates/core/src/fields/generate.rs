@@ -161,7 +161,7 @@ impl Timeline {
         Timeline { from, whole: span / rows, fraction }
     }
 
-    #[inline]
+    #[inline(always)]
     fn at(&self, row: u64, bits: u64) -> i64 {
         let start = row.wrapping_mul(self.whole).wrapping_add(below(row, self.fraction));
         let carries = row.wrapping_mul(self.fraction).checked_add(self.fraction).is_none();
@@ -244,31 +244,5 @@ impl Field {
 
     fn countless_values(&self) -> f64 {
         if let FieldKind::Text { pattern, .. } = &self.kind { generated(pattern).generated.count() } else { UUIDS }
-    }
-}
-
-impl Column {
-    /// The column's texts, after making it a text column if it was not.
-    fn texts_mut(&mut self) -> &mut Packed {
-        match self {
-            Column::Text(texts) => texts,
-            Column::Numbers(_) => {
-                *self = Column::Text(Packed::default());
-                self.texts_mut()
-            }
-        }
-    }
-
-    fn emptied_numbers(&mut self) -> &mut Vec<i64> {
-        match self {
-            Column::Numbers(numbers) => {
-                numbers.clear();
-                numbers
-            }
-            Column::Text(_) => {
-                *self = Column::Numbers(Vec::new());
-                self.emptied_numbers()
-            }
-        }
     }
 }

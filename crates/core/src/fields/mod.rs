@@ -129,6 +129,32 @@ pub enum Column {
     Numbers(Vec<i64>),
 }
 
+impl Column {
+    /// The column's texts, after making it a text column if it was not.
+    fn texts_mut(&mut self) -> &mut Packed {
+        match self {
+            Column::Text(texts) => texts,
+            Column::Numbers(_) => {
+                *self = Column::Text(Packed::default());
+                self.texts_mut()
+            }
+        }
+    }
+
+    fn emptied_numbers(&mut self) -> &mut Vec<i64> {
+        match self {
+            Column::Numbers(numbers) => {
+                numbers.clear();
+                numbers
+            }
+            Column::Text(_) => {
+                *self = Column::Numbers(Vec::new());
+                self.emptied_numbers()
+            }
+        }
+    }
+}
+
 /// A run of rows, with a column for each field of the key, in the key's order of fields.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Batch {

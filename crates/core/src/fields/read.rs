@@ -1,6 +1,10 @@
 //! Values from text, and whether they keep to what was declared.
 
-use super::{Field, FieldKind, Value};
+use rowkey_kernel::numbers::plain_number;
+use rowkey_kernel::strings::all_spelt_from;
+
+use super::{Column, Field, FieldKind, Value};
+use crate::bytes::Packed;
 use crate::error::Error;
 use crate::time;
 use crate::words::fields as say;
@@ -12,6 +16,33 @@ impl Field {
             FieldKind::Time { zone, .. } => time::parse(text, zone).map(Value::Number),
             _ if self.ty().is_number() => read_integer(text).map(Value::Number),
             _ => Ok(Value::Text(text.to_owned())),
+        }
+    }
+
+    /// Reads a whole column, if every cell is of the field's type, in a usual form, and keeps to its
+    /// declaration. If not, it gives false and `column` is of no use.
+    pub(crate) fn read_column(&self, cells: &Packed, column: &mut Column) -> bool {
+        if self.ty().is_number() {
+            let numbers = column.emptied_numbers();
+            return cells.iter().all(|cell| {
+                let number = self.read_number(cell).filter(|&number| self.allows_number(number));
+                number.map(|number| numbers.push(number)).is_some()
+            });
+        }
+        column.texts_mut().copy_from(cells);
+        let positions = match &self.kind {
+            FieldKind::Text { pattern: None, .. } => return true,
+            FieldKind::Text { pattern: Some(pattern), .. } => pattern.generated.positions(),
+            _ => None,
+        };
+        positions.is_some_and(|positions| all_spelt_from(cells.strings(), &positions))
+            || cells.iter().all(|cell| str::from_utf8(cell).is_ok_and(|text| self.allows_text(text)))
+    }
+
+    fn read_number(&self, cell: &[u8]) -> Option<i64> {
+        match &self.kind {
+            FieldKind::Time { zone, .. } => time::parse_usual(cell, zone),
+            _ => plain_number(cell).or_else(|| read_integer(str::from_utf8(cell).ok()?).ok()),
         }
     }
 

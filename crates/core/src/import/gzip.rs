@@ -39,7 +39,7 @@ pub(super) struct Unpacker {
     /// Input that is too short to act on yet.
     held: Vec<u8>,
     state: Option<Box<InflateState>>,
-    checksum: crc32fast::Hasher,
+    checksum: u32,
 }
 
 type Out<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Error>;
@@ -84,7 +84,7 @@ impl Unpacker {
             Stage::Body => self.body(input, out)?,
             Stage::Trailer if input.len() < 8 => None,
             Stage::Trailer => {
-                if input[..4] != std::mem::take(&mut self.checksum).finalize().to_le_bytes() {
+                if input[..4] != std::mem::take(&mut self.checksum).to_le_bytes() {
                     return Err(say::gzip_damaged().into());
                 }
                 self.stage = Stage::Header;
@@ -114,7 +114,7 @@ impl Unpacker {
         let mut block = vec![0; BLOCK];
         let result = inflate(state, input, &mut block, MZFlush::None);
         block.truncate(result.bytes_written);
-        self.checksum.update(&block);
+        self.checksum = rowkey_kernel::crc32::update(self.checksum, &block);
         out(&block)?;
         match result.status {
             Ok(MZStatus::StreamEnd) => self.stage = Stage::Trailer,

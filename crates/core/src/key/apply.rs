@@ -16,12 +16,12 @@ use crate::random::draw;
 pub(super) const SPARK_SEED: i64 = 42;
 
 /// Cuts a result to its type's width, as Java's arithmetic does.
-#[inline]
+#[inline(always)]
 pub(super) fn wrap(number: i64, ty: Type) -> i64 {
     if ty == Type::Int { (number as i32).into() } else { number }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn arithmetic(operator: Operator, left: i64, right: i64) -> Result<i64, Fault> {
     Ok(match operator {
         Operator::Divide | Operator::Remainder if right == 0 => return Err(Fault::DivisionByZero),
@@ -35,7 +35,7 @@ pub(super) fn arithmetic(operator: Operator, left: i64, right: i64) -> Result<i6
     })
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn floor_mod(number: i64, modulus: i64) -> Result<i64, Fault> {
     let rest = arithmetic(Operator::Remainder, number, modulus)?;
     Ok(if rest != 0 && (rest ^ modulus) < 0 { rest + modulus } else { rest })
@@ -69,7 +69,7 @@ pub(super) fn number_from_number(function: Function, ty: Type, number: i64, seed
 #[inline]
 pub(super) fn number_from_bytes(function: Function, ty: Type, bytes: &[u8], seed: i64) -> i64 {
     i64::from(match function {
-        Function::Crc32 => return crc32fast::hash(bytes).into(),
+        Function::Crc32 => return rowkey_kernel::crc32::update(0, bytes).into(),
         Function::SparkHash => hashes::spark(bytes, seed as i32),
         Function::Murmur3 { seed } => hashes::murmur3(bytes, seed),
         Function::HbaseMurmur { seed } => hashes::hbase_murmur(bytes, seed),

@@ -137,7 +137,9 @@ impl Node {
                 let mut out = std::mem::take(&mut self.numbers);
                 out.clear();
                 self.compute(pass, &mut out);
-                out.iter_mut().for_each(|number| *number = apply::wrap(*number, self.ty));
+                if self.ty == Type::Int {
+                    numbers::narrow(&mut out);
+                }
                 self.numbers = out;
             }
             _ => {

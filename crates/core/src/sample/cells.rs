@@ -104,6 +104,9 @@ impl CellReader {
     /// Fills `batch` with the usable rows of `sample`, and `usable` with their numbers.
     pub fn read_all(&mut self, sample: &Sample, batch: &mut Batch, usable: &mut Vec<u64>, audit: &mut Audit) {
         usable.clear();
+        if self.read_faultless(sample, batch) {
+            return usable.extend(0..batch.len as u64);
+        }
         batch.len = 0;
         for column in &mut batch.columns {
             match column {
@@ -123,6 +126,23 @@ impl CellReader {
                 }
             }
         }
+    }
+
+    /// Reads a column at a time, which is far quicker, if no row has anything to report.
+    fn read_faultless(&self, sample: &Sample, batch: &mut Batch) -> bool {
+        batch.len = sample.lines.len();
+        self.fields.iter().zip(&self.columns).zip(&mut batch.columns).all(|((field, &index), column)| {
+            let cells = &sample.columns()[index].1;
+            let bytes = cells.strings().data;
+            let is_text = field.ty() == Type::Text;
+            let may_be_damaged = !bytes.is_ascii() || memchr::memchr2(b'E', b'e', bytes).is_some();
+            let may_be_reformatted = is_text && memchr::memchr2(b'.', b',', bytes).is_some();
+            let is_refused = |cell: &[u8]| {
+                check_cell(cell).is_err() || may_be_reformatted && str::from_utf8(cell).is_ok_and(is_reformatted_number)
+            };
+            !((may_be_damaged || may_be_reformatted) && cells.iter().any(is_refused))
+                && field.read_column(cells, column)
+        })
     }
 
     /// Adds one row to `batch`, unless a cell of it cannot be read.

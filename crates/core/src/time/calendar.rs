@@ -57,6 +57,7 @@ impl Date {
     }
 
     /// The year that starts in March, and the days since 1970 if every fourth year is a leap year.
+    #[inline(always)]
     fn years_and_days_from_march(self) -> (i64, i64) {
         let months = 12 * self.year + self.month - 3;
         let (year, from_march) = (months.div_euclid(12), months.rem_euclid(12));

@@ -6,6 +6,7 @@ mod pattern;
 mod zone;
 
 pub use calendar::{Date, MILLIS_PER_DAY};
+pub(crate) use parse::parse_usual;
 pub use parse::{parse, to_iso};
 pub use pattern::{DateItem, DatePattern};
 pub use zone::Zone;

@@ -1,5 +1,7 @@
 //! Times as people and programs write them.
 
+use rowkey_kernel::numbers::{date_and_time, plain_number};
+
 use super::calendar::{Date, MILLIS_PER_DAY};
 use super::zone::{Zone, offset_text, parse_offset};
 use crate::error::Error;
@@ -23,6 +25,26 @@ pub fn parse(text: &str, zone: &Zone) -> Result<i64, Error> {
         let year_last = matches!(lengths[..], [1 | 2, 1 | 2, 2 | 4]) && text.starts_with(|c: char| c.is_ascii_digit());
         if year_last { say::year_first(text) } else { say::not_a_time(text) }.into()
     })
+}
+
+/// [`parse`] of the forms that files mostly hold, several times faster: epoch seconds or milliseconds, and
+/// `2017-08-01 14:26:54` with an optional `.645` and `Z`.
+pub(crate) fn parse_usual(text: &[u8], zone: &Zone) -> Option<i64> {
+    let Some(([year, month, day, millis], rest)) = date_and_time(text) else {
+        return match text {
+            // Ten digits that start with 19 or 20 could be a date.
+            [b'1', b'0'..=b'8', ..] if text.len() == 10 => plain_number(text).map(|seconds| seconds * 1000),
+            _ => plain_number(text).filter(|_| text.len() == 13),
+        };
+    };
+    let date = Date { year, month, day };
+    let days = date.to_days();
+    let is_date = matches!((month, day), (1..=12, 1..=28)) || Date::from_days(days) == date;
+    match rest {
+        [] if is_date => Some(zone.instant(days * MILLIS_PER_DAY + millis)),
+        b"Z" if is_date => Some(days * MILLIS_PER_DAY + millis),
+        _ => None,
+    }
 }
 
 /// ISO 8601 with the zone's offset, and with milliseconds unless they are 0.

@@ -96,6 +96,9 @@ impl Zone {
     /// The instant at which the zone's clocks show `local`. As in `java.time`, a time shown twice is
     /// the earlier, and a skipped one moves on by the length of the gap.
     pub fn instant(&self, local: i64) -> i64 {
+        if let Some(offset) = self.fixed_offset() {
+            return local.saturating_sub(offset.into());
+        }
         let offset_at = |millis: i64| i64::from(self.offset_at(millis));
         let [before, after] = [-MILLIS_PER_DAY, MILLIS_PER_DAY].map(|day| offset_at(local.saturating_add(day)));
         let holds = |offset: i64| offset_at(local.saturating_sub(offset)) == offset;

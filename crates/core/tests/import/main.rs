@@ -6,6 +6,7 @@ mod support;
 mod diagnosis;
 mod fit;
 mod pastes;
+mod plain_lines;
 mod properties;
 mod samples;
 mod statements;

@@ -1,4 +1,6 @@
 use proptest::prelude::*;
+use rowkey_core::fields::FieldKind;
+use rowkey_core::sample::{CellReader, Sample, SampleRows};
 use rowkey_core::time::{self, Date, DatePattern, Zone};
 
 use crate::support::{seeded, vectors};
@@ -91,6 +93,19 @@ proptest! {
         let days = millis.div_euclid(time::MILLIS_PER_DAY);
         prop_assert_eq!(Date::from_days(days).to_days(), days);
         prop_assert!(DatePattern::parse("yyyyYYwwDDD").unwrap().format(millis, &zone("Europe/Paris")).len() >= 11);
+    }
+
+    #[test]
+    fn a_column_of_times_reads_as_its_cells_do(
+        cell in r"(19|20)[0-9]{2}-[01][0-9]-[0-3][0-9][ T][0-2][0-9]:[0-6][0-9]:[0-6][0-9](\.[0-9]{2,4})?(Z|\+08)?|[12][0-9]{8,13}"
+    ) {
+        let time = crate::field("t", FieldKind::Time { from: 0, span: 1, zone: zone("Europe/Paris") });
+        let column = SampleRows::Columns(vec![("t".to_owned(), [&cell].into_iter().collect())]);
+        let sample = Sample { lines: vec![1], ..Sample::new(column) };
+        let mut reader = CellReader::new(&sample, std::slice::from_ref(&time)).unwrap();
+        let mut batch = reader.empty_batch();
+        reader.read_all(&sample, &mut batch, &mut Vec::new(), &mut Default::default());
+        prop_assert_eq!((batch.len == 1).then(|| batch.row(0).remove(0)), time.read(&cell).ok());
     }
 
     #[test]
