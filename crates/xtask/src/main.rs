@@ -1,5 +1,6 @@
 //! `cargo xtask`: sets up, serves, builds and checks Rowkey Lab. Each command gets the tools that it lacks.
 
+mod bench;
 mod bundle;
 mod checks;
 mod conformance;
@@ -26,6 +27,7 @@ const TASKS: &[Task] = &[
         "Runs the exports on real Java, Python, Spark and HBase. Takes those names",
         conformance::conformance,
     ),
+    ("bench", "Times the engine and the page beside Java and Python. Takes names from bench/", bench::bench),
     ("lint", "Runs the formatters' checks, the linters and the type checkers", checks::lint),
     ("npm", "Packs the JavaScript package into target/npm/", packages::npm),
     ("packaging", "Tries dist/, the npm package and `cargo install` as their users would", packages::test),

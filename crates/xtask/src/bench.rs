@@ -1,0 +1,46 @@
+//! The benchmarks. Each is a script in `bench/` that prints its part of `docs/performance.md`.
+
+use crate::run::{command, on_path, root, run, step};
+use crate::tools::{self, CHROMIUM, WASM};
+use crate::{Result, bundle, site};
+
+/// All but the first need `dist/`.
+const BENCHMARKS: [&str; 6] = ["rows", "csv", "stream", "latency", "tabs", "adviser"];
+
+pub fn bench(names: &[String]) -> Result {
+    if let Some(unknown) = names.iter().find(|name| !BENCHMARKS.contains(&name.as_str())) {
+        return Err(format!("there is no benchmark `{unknown}`; there are {}", BENCHMARKS.join(", ")).into());
+    }
+    let is_wanted = |name: &&str| names.is_empty() || names.iter().any(|wanted| wanted == name);
+    let wanted: Vec<&str> = BENCHMARKS.into_iter().filter(is_wanted).collect();
+
+    // What is missing should show before the long builds.
+    if let Some(missing) = ["java", "python3"].into_iter().find(|peer| on_path(peer).is_none()) {
+        return Err(format!("the benchmarks need `{missing}` on PATH").into());
+    }
+    tools::node_modules()?;
+    let chromium = CHROMIUM.get()?;
+
+    build_engine()?;
+    if wanted != ["rows"] {
+        site::dist(&[])?;
+    }
+    for name in wanted {
+        step(&format!("Timing {name}"));
+        run(command("node", &format!("bench/{name}.mjs")).env(CHROMIUM.variable, &chromium))?;
+    }
+    Ok(())
+}
+
+/// Builds the engine natively, and as wasm in the way that the page is built.
+fn build_engine() -> Result {
+    tools::wasm_target()?;
+    let bindgen = tools::WASM_BINDGEN.get()?;
+    step("Building the engine");
+    let build = "build --target-dir target --package rowkey-bench";
+    run(&mut command("cargo", &format!("{build} --package rowkey-cli --release --bins")))?;
+    run(&mut command("cargo", &format!("{build} --lib --target {WASM} --profile web")))?;
+    let flags = "--target no-modules --no-typescript --out-name bench --out-dir target/bench";
+    run(&mut command(bindgen, &format!("target/{WASM}/web/rowkey_bench.wasm {flags}")))?;
+    bundle::optimise(&root().join("target/bench/bench_bg.wasm"))
+}
