@@ -6,12 +6,14 @@ use crate::{Result, bundle, site};
 
 /// All but the first need `dist/`.
 const BENCHMARKS: [&str; 6] = ["rows", "csv", "stream", "latency", "tabs", "adviser"];
+/// It writes a file of 2 GB, so it runs only when named.
+const LONG: &str = "stream";
 
 pub fn bench(names: &[String]) -> Result {
     if let Some(unknown) = names.iter().find(|name| !BENCHMARKS.contains(&name.as_str())) {
         return Err(format!("there is no benchmark `{unknown}`; there are {}", BENCHMARKS.join(", ")).into());
     }
-    let is_wanted = |name: &&str| names.is_empty() || names.iter().any(|wanted| wanted == name);
+    let is_wanted = |name: &&str| names.is_empty() && *name != LONG || names.iter().any(|wanted| wanted == name);
     let wanted: Vec<&str> = BENCHMARKS.into_iter().filter(is_wanted).collect();
 
     // What is missing should show before the long builds.
