@@ -222,6 +222,7 @@ impl Node {
         true
     }
 
+    #[expect(clippy::needless_range_loop, reason = "the input has numbers or strings, not both")]
     fn write_row_by_row(&self, pass: &mut Pass, out: &mut Packed) {
         let input = &self.inputs[0];
         let (numbers, strings) = (input.numbers(pass), input.strings(pass));
