@@ -103,13 +103,14 @@ pub fn pattern(input: &[u8]) {
     assert!(field[0].allows(&Generator::new(&field, 0, 10).row(3)[0]));
 }
 
-/// Times, zones and date patterns.
+/// Times and date patterns, after a line with a zone if there is one: looking up every input would be slow.
 pub fn time(input: &[u8]) {
-    let text = String::from_utf8_lossy(input);
-    let zone = accepted(Zone::parse(&text)).unwrap_or_default();
-    let millis = accepted(time::parse(&text, &zone)).unwrap_or(1_501_597_614_645);
+    let all = String::from_utf8_lossy(input).into_owned();
+    let (zone, text) = all.split_once('\n').unwrap_or(("", all.as_str()));
+    let zone = accepted(Zone::parse(zone)).unwrap_or_default();
+    let millis = accepted(time::parse(text, &zone)).unwrap_or(1_501_597_614_645);
     time::to_iso(millis, &zone);
-    accepted(DatePattern::parse(&text)).map(|pattern| pattern.format(millis, &zone));
+    accepted(DatePattern::parse(text)).map(|pattern| pattern.format(millis, &zone));
 }
 
 /// Sizes, counts, numbers and durations.
