@@ -134,6 +134,9 @@ fn declare_fields(printer: &Printer, readings: &[Reading], out: &mut Source) {
     out.close(1);
 }
 
+/// Carries on undoing an expression, given the code for its value.
+type Undo<R> = fn(&mut R, &Expr, String) -> Option<Reading>;
+
 impl Reader<'_, '_> {
     /// The best reading of each field that has one, in the order of the fields.
     fn readings(&mut self, pieces: &[Expr], languages: &[Language]) -> Vec<Reading> {
@@ -262,7 +265,7 @@ impl Reader<'_, '_> {
         let fits_signed = |bytes: usize| fits(-1 << (8 * bytes - 1), 1 << (8 * bytes - 1));
         let is_uuid =
             matches!(inner.kind, ExprKind::Field(field) if self.printer.key.fields[field].kind == FieldKind::Uuid);
-        let (template, then): ([&str; 2], fn(&mut Self, &Expr, String) -> Option<Reading>) = match function {
+        let (template, then): ([&str; 2], Undo<Self>) = match function {
             F::ToText | F::Pad { .. } => (["$0"; 2], Self::undo_text),
             F::ToBytes | F::Phoenix(PhoenixType::Varchar | PhoenixType::Varbinary) => (["$0"; 2], Self::undo_bytes),
             F::Desc => (["invert($0)", "_invert($0)"], Self::undo_bytes),

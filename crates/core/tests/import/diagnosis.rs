@@ -8,7 +8,7 @@ use super::*;
 
 /// `list_regions` of a table whose region `i` is on a server and has a size in MB and requests.
 fn listed(regions: usize, figures: impl Fn(usize) -> (usize, u64, u64)) -> Table {
-    let key = |i: usize| if i % regions == 0 { String::new() } else { format!("{i:06}") };
+    let key = |i: usize| if i.is_multiple_of(regions) { String::new() } else { format!("{i:06}") };
     let row = |i: usize| {
         let (server, size, requests) = figures(i);
         let name = format!("t,{},1", key(i));
