@@ -4,7 +4,7 @@ use std::io;
 use std::process::ExitCode;
 
 use rowkey_core::error::Span;
-use rowkey_core::{Error, calculator, json};
+use rowkey_core::{Error, Lang, calculator, json};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
@@ -58,6 +58,15 @@ impl Failure {
         }
         let _ = output.print(|| json!({ "error": json::error(&self.error, output.lang) }), String::new);
     }
+}
+
+/// Wrong arguments, as the same JSON as any other unusable input.
+pub fn print_usage_error(error: &clap::Error) {
+    let text = error.to_string();
+    let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+    let error = calculator::usage_error(&cause.split_whitespace().collect::<Vec<_>>().join(" "));
+    let output = Output { json: true, lang: Lang::En };
+    let _ = output.print(|| json!({ "error": json::error(&error, output.lang) }), String::new);
 }
 
 fn underline(source: &str, span: Span) -> String {

@@ -60,7 +60,12 @@ fn language(tag: &str) -> Result<Lang, &'static str> {
 }
 
 fn main() -> ExitCode {
-    let Arguments { command, json, lang } = Arguments::parse();
+    let Arguments { command, json, lang } = Arguments::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
+            failure::print_usage_error(&error);
+        }
+        error.exit()
+    });
     let output = Output { json, lang };
     let result = match command {
         Command::Size(arguments) => commands::size::run(&arguments, &output),

@@ -94,3 +94,8 @@ impl From<WrongFile> for Error {
         })
     }
 }
+
+/// A front end's complaint about its own arguments, as an error like any other.
+pub fn usage_error(cause: &str) -> Error {
+    say::usage(cause).into()
+}

@@ -343,6 +343,8 @@ fn expected_collisions_agree_with_building_every_key() {
         "int64(t / 60000) + kind",
         "user + int64(t)",
         "int64(n)",
+        "md5(n)[0:5]",
+        "int16(murmur3(n)) + kind",
     ] {
         let model = model(&design(key, rest));
         let rows = Rows::new(&model, None).unwrap();
@@ -382,6 +384,20 @@ fn each_fault_of_a_key_has_a_fix_that_removes_it() {
     assert_fix_mends(&example("hashed").with(&[Edit::set("table.families", "a, b, c")]), "too_many_families");
     assert_fix_mends(&example("hashed").with(&[Edit::set("splits.regions", 15i64)]), "too_few_regions");
     assert_fix_mends(&example("hashed").with(&[Edit::set("splits.regions", 41i64)]), "uneven_servers");
+}
+
+#[test]
+fn a_remainder_of_an_id_or_a_time_has_no_negative_buckets() {
+    let rest = "splits.method = 'buckets'\n[fields]
+        id = { type = 'sequence' }
+        t = { type = 'time' }
+        n = { type = 'integer', max = 99_999 }
+        signed = { type = 'integer', min = -99, max = 99 }";
+    for (salt, regions) in
+        [("pad(id % 16, 2)", 16), ("int8(t % 16)", 16), ("int8(n % 200)", 200), ("int8(signed % 4)", 7)]
+    {
+        assert_eq!(model(&design(&format!("{salt} + int64(id)"), rest)).regions.count(), regions, "{salt}");
+    }
 }
 
 #[test]

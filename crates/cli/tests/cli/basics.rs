@@ -62,6 +62,9 @@ fn unusable_input_exits_with_2_and_names_the_place() {
         let run = rowkey(arguments);
         assert!(run.status == 2 && run.stdout.is_empty() && run.stderr.contains(says), "{arguments:?}: {}", run.stderr);
     }
+    let run = rowkey(&["size", "--json"]);
+    assert_eq!((run.status, &run.json()["error"]["code"]), (2, &"calculator.usage".into()));
+    assert_eq!(rowkey(&["key", "t", "t:time=2017-08-01 14.26"]).status, 2);
     let run = rowkey_reading(&["check", "-", "--json"], b"version = 1\n[table]\ndaat = '1T'\n");
     assert_eq!(
         (run.status, &run.json()["error"]["line"], &run.json()["error"]["suggestions"][0]),

@@ -4,7 +4,7 @@
 //! rows fall into ticks of whatever moves with time, and within a tick into the values of the rest.
 
 use super::Tally;
-use super::evidence::{Evidence, fingerprint, frequencies};
+use super::evidence::{Evidence, fingerprint, frequencies, is_hashed};
 use crate::draft::{Edit, Setting};
 use crate::fields::{FieldKind, Generator, Value};
 use crate::finding::{Basis, Finding, Fix, Severity};
@@ -69,11 +69,14 @@ fn expected_loss(evidence: &Evidence, key: &Key) -> f64 {
     let moves = |field: &usize| key.fields[*field].moves_with_time();
     let loses_something =
         |part: &&Expr| !part.is_repeatable() || part.fields().iter().any(|field| !kept.contains(field));
+    // A hash of a time scatters like any other, unless that time also stands in the key unhashed.
+    let is_plain = |field: &usize| key.parts.iter().any(|part| !is_hashed(part) && part.fields().contains(field));
+    let follows_time = |field: &usize| moves(field) && is_plain(field);
     let (timed, others): (Vec<&Expr>, Vec<&Expr>) = key
         .parts
         .iter()
         .filter(loses_something)
-        .partition(|part| !part.fields().is_empty() && part.fields().iter().all(moves));
+        .partition(|part| !part.fields().is_empty() && part.fields().iter().all(follows_time));
 
     let ticks_of = |field: &usize| match key.fields[*field].kind {
         FieldKind::Time { span, .. } => span as f64,

@@ -93,12 +93,22 @@ fn concatenate<'a>(languages: impl Iterator<Item = &'a Language>) -> Language {
     languages.fold(Language::literal(b""), |all, next| all.then(next))
 }
 
+/// Nothing proves that a time or an id is positive, but no one wants regions for the negative
+/// remainders of one that starts at zero or above. Split keys need no proof.
+fn without_unlikely_negatives(field: &Field) -> Facts {
+    let declared = Facts::declared(field);
+    match (declared.range(), field.generated_range(u32::MAX.into())) {
+        (Some((i64::MIN, max)), Some((0.., _))) => Facts::between(0, max),
+        _ => declared,
+    }
+}
+
 /// One region for each value of the key's leading part. A salted Phoenix key is split as Phoenix splits it.
 pub fn bucket_regions(key: &Key) -> Result<Regions, Error> {
     if let Some(salted) = phoenix::PrimaryKey::of(key).ok().filter(|primary| primary.buckets > 0) {
         return Regions::new(&salted.salt_splits());
     }
-    let fields: Vec<Facts> = key.fields.iter().map(Facts::declared).collect();
+    let fields: Vec<Facts> = key.fields.iter().map(without_unlikely_negatives).collect();
     let parts: Vec<Language> = key.parts.iter().map(|part| Facts::usual(part, &fields).joined()).collect();
     let salt = parts.iter().position(|part| !part.is_constant()).ok_or_else(say::no_salt)?;
     // `1_…` sorts after `10_…`, so salts of several widths are split with the delimiter after them.

@@ -114,10 +114,14 @@ impl Reader<'_> {
         let Some(mut hour) = self.digits(1, 2) else { return Some(0) };
         let mut next = |marks: &[char]| {
             self.skip(marks);
-            self.digits(1, 2).unwrap_or(0)
+            self.digits(1, 2)
         };
         let (minute, second) = (next(&[':', '：', '时', '時']), next(&[':', '：', '分']));
-        self.skip(&['.', ',', '秒']);
+        // Only seconds have a fraction: `14.26` is not 260 ms past two.
+        if second.is_some() {
+            self.skip(&['.', ',', '秒']);
+        }
+        let (minute, second) = (minute.unwrap_or(0), second.unwrap_or(0));
         let thousandths = self.thousandths();
         for (half, hours) in [("AM", 0), ("PM", 12)] {
             if self.0.trim_start().eq_ignore_ascii_case(half) && (1..=12).contains(&hour) {
