@@ -136,6 +136,7 @@ export interface Storage {
   key_share: number;
   compression_ratio: number;
   row_bytes: Footprint;
+  key_cost: { encoding: string; compression: string; shares: Footprint };
   /** Bytes a row, by encoding and then by codec. */
   encodings: Record<string, Record<string, number>>;
   what_ifs: { changes: string[]; row_bytes: Footprint }[];
