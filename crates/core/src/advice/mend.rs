@@ -45,11 +45,14 @@ pub(super) fn keys(problem: &Problem, survey: &Survey, findings: &[Finding]) -> 
     keys
 }
 
-/// The key without a leading hash that keeps no field whole, and without the delimiter after that.
+/// The key without its leading salt and the delimiter after that, unless the salt is all that it has of an id.
 fn without_salt(problem: &Problem, key: &Key) -> Option<Key> {
     let (salt, rest) = key.parts.split_first()?;
     let start = rest.iter().position(|part| !part.fields().is_empty())?;
+    let is_spare =
+        |field: &usize| key.fields[*field].moves_with_time() || rest.iter().any(|part| part.fields().contains(field));
     let is_salt = is_hashed(salt) && kept_whole(key, salt).is_empty() || !salt.is_repeatable();
+    let is_salt = is_salt && salt.fields().iter().all(is_spare);
     let parts = is_salt.then(|| transform::part_sources(key).split_off(1 + start))?;
     problem.compile(&transform::join(parts, &key.fields)?)
 }

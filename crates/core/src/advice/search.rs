@@ -178,18 +178,16 @@ impl Search {
                 }
                 let reads = table.reads.iter().zip(&other.reads).map(|(own, other)| own.or_better(other));
                 let Grades { unserved, reads, .. } = Grades::of_reads(problem, reads);
-                let (own, Grades { balance, writes, bytes, .. }) = (table.grades, other.grades);
-                let rank = (
-                    [unserved, reads, table.kind as u32, own.balance + balance, own.writes + writes, own.bytes + bytes],
-                    first,
-                    second,
-                );
+                // Of pairs that read alike, one that keeps the user's key is best, and then the two best keys.
+                let (own, added) = (table.grades.in_order(), other.grades.in_order());
+                let sums = [1, 2, 3, 4].map(|grade| own[grade] + added[grade]);
+                let rank = ([unserved, reads, table.kind as u32], sums, first, second);
                 if (unserved, reads + FAR_DEARER) <= alone && best.is_none_or(|best| rank < best) {
                     best = Some(rank);
                 }
             }
         }
-        best.map(|(_, first, second)| (first, second))
+        best.map(|(.., first, second)| (first, second))
     }
 
     fn list_candidates(&mut self, problem: &Problem) {

@@ -7,6 +7,7 @@ use super::problem::Problem;
 use super::reads::Read;
 use super::search::Search;
 use super::shortlist::Pick;
+use crate::balance::EVEN_RATIO;
 use crate::design::Choice;
 use crate::words::{Arg, Message, advice as say};
 
@@ -66,6 +67,7 @@ pub(super) fn obstacles(problem: &Problem, best: &Pick, can_serve: &dyn Fn(usize
     let mut obstacles = Vec::new();
     obstacles.extend(problem.has_whole_keys().then(say::whole_keys));
     obstacles.extend((!table.is_even()).then(|| say::too_few_keys(problem.regions, table.ratio)));
+    obstacles.extend((table.is_even() && table.ratio >= EVEN_RATIO).then(|| say::within_noise(table.ratio)));
     obstacles.extend(table.write_share.filter(|_| table.hot).map(say::too_few_writers));
     for error in table.errors() {
         match &*error.code {
@@ -95,6 +97,10 @@ pub(super) fn trade(problem: &Problem, pick: &Pick, base: Option<&Table>, best_h
     let mut trade = Trade::default();
     trade.gains.extend((best_has_two && pick.second.is_none()).then(say::one_table));
     trade.on_rows(&pick.table, base);
+    let is_recounted = pick.table.regions == problem.regions && problem.model.regions.count() > 1;
+    if is_recounted && problem.regions != problem.model.regions.count() {
+        trade.gains.push(say::better_count(problem.regions));
+    }
     trade.on_reads(problem, pick, base);
     trade.on_key(problem, pick, base);
     let list = |items: Vec<Message>| items.into_iter().collect::<Arg>();
@@ -126,7 +132,7 @@ impl Trade {
                     self.losses.extend(shares.map(|(now, before)| say::narrows_writes(now, before)));
                 }
             }
-            None if !table.is_even() => {}
+            None if !table.is_even() || table.ratio >= EVEN_RATIO => {}
             None => self.gains.push(if spreads_writes.is_some() { say::even_and_calm() } else { say::even() }),
         }
         let is_mended = |code: &str| table.findings.iter().all(|finding| finding.code != code);
@@ -134,7 +140,7 @@ impl Trade {
         self.gains.extend((collided && is_mended("key_collisions")).then(say::ends_collisions));
         if table.grades.balance == EVEN_AS_SEEN {
             self.losses.push(say::rests_on_values());
-        } else if table.grades.balance < EVEN_AS_SEEN && base.is_none_or(|base| base.grades.balance == EVEN_AS_SEEN) {
+        } else if table.grades.balance < EVEN_AS_SEEN && base.is_some_and(|base| base.grades.balance == EVEN_AS_SEEN) {
             self.gains.push(say::holds_anyway());
         }
     }
@@ -173,8 +179,8 @@ impl Trade {
         }
         match table.moved.or(problem.has_whole_keys().then_some(0.0)) {
             Some(moved) if moved > 0.0 => self.losses.push(say::rewrites(moved)),
-            Some(_) => self.gains.push(say::keeps_keys()),
-            None => {}
+            Some(_) if pick.kind != Kind::Current => self.gains.push(say::keeps_keys()),
+            _ => {}
         }
         self.losses.extend(pick.second.is_some().then(say::written_twice));
     }

@@ -123,3 +123,25 @@ fn a_key_that_loses_rows_gains_a_field() {
     assert!(advice.proposals[0].trade.to_string().contains("unique keys"));
     assert!(advice.proposals.iter().all(|proposal| proposal.table.key.as_ref().unwrap().contains("(n")));
 }
+
+#[test]
+fn too_many_regions_for_the_heap_become_the_recommended_count() {
+    let own = draft(
+        "version = 1
+        key = 'md5(id)[0:8] + id'
+        fields.id.type = 'uuid'
+        splits = { method = 'hex', regions = 2_000 }
+        cluster = { servers = 3, heap = '16G' }
+        table.data = '200G'",
+    );
+    // 20 regions' worth, 23 with headroom, and 24 on three servers.
+    let best = &mended(&own, &[]).proposals[0];
+    assert_eq!((best.kind, best.table.regions), (Kind::NewSplits, 24));
+    assert!(best.trade.to_string().contains("24 regions"), "{}", best.trade);
+}
+
+#[test]
+fn an_id_that_is_only_hashed_stays_in_the_key() {
+    let own = design("crc32(user) % 2 + int64(time)", "user.type = 'uuid'\ntime.type = 'time'", "time between ? and ?");
+    assert!(mended(&own, &[]).proposals.iter().all(|proposal| proposal.table.key.as_ref().unwrap().contains("user")));
+}

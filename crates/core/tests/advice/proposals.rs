@@ -95,6 +95,14 @@ fn proposals_from_a_sample_stand_without_it() {
 }
 
 #[test]
+fn a_tiny_sample_is_not_called_even() {
+    let sample = Sample::new(SampleRows::Columns(vec![("Order ID".into(), ["1", "2", "3"].into_iter().collect())]));
+    let advice = advise(&draft("version = 1"), Some(&sample));
+    assert_eq!(advice.obstacles[0].code(), "advice.within_noise");
+    assert!(!advice.proposals[0].trade.to_string().contains("even"));
+}
+
+#[test]
 fn whole_keys_get_new_splits_only() {
     let keys = |seed| Sample::new(SampleRows::Keys((0..20_000).map(|row| format!("k{}", draw(seed, row))).collect()));
     let own = draft("version = 1\nsplits = { method = 'hex', regions = 8 }");
