@@ -102,7 +102,7 @@ const narrowChinese = { design: example("many-columns"), lang: "zh-Hans", viewpo
 appTest("the tabs fit a narrow screen in Chinese", narrowChinese, async (page) => {
   for (const tab of ["writes", "growth", "storage"]) {
     await open(page, tab);
-    await panel(page).getByRole("heading", { name: "假设" }).waitFor();
+    await panel(page).locator("summary", { hasText: "假设" }).waitFor();
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth), tab);
   }
 });

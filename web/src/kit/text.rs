@@ -68,5 +68,5 @@ pub fn sentences(sentences: &[Message]) -> Html {
 
 /// What a model takes for granted.
 pub fn assumptions(assumed: &[Message]) -> Html {
-    super::section(say::assumptions(), Html::default(), html! { <div class="note">{ sentences(assumed) }</div> })
+    super::details(say::assumptions(), html! { <div class="note">{ sentences(assumed) }</div> })
 }

@@ -83,9 +83,9 @@ fn column(app: &App, index: usize, is_last: bool) -> Html {
     html! { <li key={index}>{ kit::inputs(app, inputs) }{ remove }</li> }
 }
 
-/// An average cell, to scale.
+/// An average cell, to scale. The fixed fields share a colour, and so do the names.
 fn cell_chart(anatomy: &Anatomy) -> Chart {
-    let inks = [Ink::Muted, Ink::Part(0), Ink::Part(1), Ink::Part(2), Ink::Part(3), Ink::Text, Ink::Part(4)];
+    let inks = [Ink::Muted, Ink::Highlight, Ink::Text, Ink::Text, Ink::Muted, Ink::Muted, Ink::Main];
     let (mut layers, mut labels, mut start) = (Vec::new(), Vec::new(), 0.0);
     for ((name, bytes), ink) in anatomy.pieces().into_iter().zip(inks) {
         let (area, name) = ([start, 0.0, start + bytes, 1.0], plain(&name));

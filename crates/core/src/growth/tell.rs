@@ -118,11 +118,13 @@ impl Growth {
 impl BulkLoad {
     pub fn figures(&self) -> Vec<Figure> {
         let basis = if self.counted { Basis::Measured } else { Basis::Assumed };
+        let at_once =
+            if self.may_split == 0 { say::past_threshold() } else { say::split_at_once_working(self.may_split) };
         let slowest = say::slowest_working(self.slowest, self.slowest_size, self.even_size);
         let mut figures = vec![
             Figure::new(say::slowest(), number::fixed(self.slowdown(), 2) + "×", basis, slowest),
             Figure::new(say::idle(), number::count(self.idle as u64), basis, say::idle_working(self.reducers)),
-            count(say::split_at_once(), self.will_split as f64, say::split_at_once_working(self.may_split)),
+            count(say::split_at_once(), self.will_split as f64, at_once),
         ];
         if self.too_many_files > 0 {
             figures.push(count(say::refused(), self.too_many_files as f64, say::refused_working(MOST_FILES)));

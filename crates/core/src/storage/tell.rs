@@ -89,14 +89,15 @@ impl Storage {
         ((self.footprint.disk / self.footprint.raw * 1e3).round() / 1e3).clamp(0.001, 2.0)
     }
 
-    /// Feeds the measurement into the table's size and region count; `None` once it has been.
+    /// Feeds the measurement into the table's size and region count; `None` if it would change them little.
     pub fn sizing_fix(&self, model: &Model) -> Option<Fix> {
         let (ratio, row_size) = (self.compression_ratio(), self.anatomy.total().round());
+        let differs = |measured: f64, set: f64| (measured / set - 1.0).abs() > 0.02;
         let mut edits = Vec::new();
-        if ratio != model.design.table.compression_ratio {
+        if differs(ratio, model.design.table.compression_ratio) {
             edits.push(Edit::set("table.compression_ratio", ratio));
         }
-        if row_size != model.row_size as f64 {
+        if differs(row_size, model.row_size as f64) {
             edits.push(Edit::set("table.row_size", row_size as i64));
         }
         (!edits.is_empty()).then(|| Fix { label: say::use_measured(ratio), edits })
