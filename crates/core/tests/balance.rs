@@ -344,6 +344,8 @@ fn expected_collisions_agree_with_building_every_key() {
         "user + int64(t)",
         "int64(n)",
         "md5(n)[0:5]",
+        "int8(round_robin(8)) + int64(n / 4)",
+        "int8(round_robin(8)) + int64(n / 20)",
         "int16(murmur3(n)) + kind",
     ] {
         let model = model(&design(key, rest));

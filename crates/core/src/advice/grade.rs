@@ -17,6 +17,8 @@ pub(super) const UNEVEN: u32 = 3;
 
 /// Reads that are this many doublings dearer outweigh any saving, even that of a second table.
 pub(super) const FAR_DEARER: u32 = 5;
+/// A client must issue and merge every range, so more than this, and than one a region, is far dearer than its seeks.
+const MAX_RANGES: f64 = 1_000.0;
 /// Up to this ratio of the fullest region to the mean, a table is as even as any.
 const FLAT_RATIO: f64 = 1.1;
 /// Leaves room for fresh rows to come out a little worse.
@@ -55,7 +57,8 @@ impl Grades {
             if read.is_full_scan {
                 unserved += asked.weight;
             } else {
-                cost += asked.weight * read.cost.score();
+                let unwieldy = read.cost.ranges > MAX_RANGES.max(problem.regions as f64);
+                cost += asked.weight * read.cost.score() * if unwieldy { f64::from(2 << FAR_DEARER) } else { 1.0 };
             }
         }
         // Without queries both are NaN, which becomes 0.

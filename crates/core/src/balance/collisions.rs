@@ -8,7 +8,7 @@ use super::evidence::{Evidence, fingerprint, frequencies, is_hashed};
 use crate::draft::{Edit, Setting};
 use crate::fields::{FieldKind, Generator, Value};
 use crate::finding::{Basis, Finding, Fix, Severity};
-use crate::key::{Expr, Key};
+use crate::key::{Expr, ExprKind, Function, Key};
 use crate::rows::Rows;
 use crate::shape::{self, Facts};
 use crate::words::key_checks as say;
@@ -35,6 +35,8 @@ fn loss(evidence: &Evidence) -> Option<(f64, u64, Basis)> {
 }
 
 pub(super) fn finding(evidence: &Evidence) -> Option<Finding> {
+    // With no key at all, the row errors say everything.
+    evidence.drawn.built_keys().next()?;
     let (model, (lost, of, basis)) = (evidence.rows.model, loss(evidence)?);
     let share = lost / of as f64;
     let severity = match share {
@@ -75,6 +77,7 @@ fn expected_loss(evidence: &Evidence, key: &Key) -> f64 {
     let (timed, others): (Vec<&Expr>, Vec<&Expr>) = key
         .parts
         .iter()
+        .filter(|part| turns(part).is_none())
         .filter(loses_something)
         .partition(|part| !part.fields().is_empty() && part.fields().iter().all(follows_time));
 
@@ -93,8 +96,17 @@ fn expected_loss(evidence: &Evidence, key: &Key) -> f64 {
         equal_inputs + repeats(count - equal_inputs, kept_values * outputs)
     };
     // Each tick has `each` rows, or the whole numbers on either side of that.
+    let ticks = ticks * key.parts.iter().find_map(turns).map_or(1.0, f64::from);
     let each = rows as f64 / ticks;
     ticks * (lost_of(each.floor()) * (1.0 - each.fract()) + lost_of(each.floor() + 1.0) * each.fract())
+}
+
+/// The buckets of a round-robin salt, which deals out a tick's rows and so divides it. One writer is assumed.
+fn turns(part: &Expr) -> Option<u32> {
+    part.walk().into_iter().filter(|_| part.fields().is_empty()).find_map(|expr| match expr.kind {
+        ExprKind::Call(Function::RoundRobin { buckets }, _) => Some(buckets),
+        _ => None,
+    })
 }
 
 /// How many of `count` draws from equally likely values repeat an earlier draw.

@@ -1,7 +1,7 @@
 //! Whether the table's region and family counts suit its size and its cluster.
 
 use super::{EARLIEST_SPLIT, Sizing};
-use crate::design::Design;
+use crate::design::{Design, SplitPolicy};
 use crate::draft::{Edit, Setting};
 use crate::finding::{Basis, Finding, Severity};
 use crate::splits::{MAX_REGIONS, Method};
@@ -42,7 +42,8 @@ impl Count<'_> {
 
     fn too_few(&self) -> Option<Finding> {
         let (each, limit) = (self.sizing.stored / self.regions as f64, self.design.table.region_size as f64);
-        if !self.sizing.declared || each <= limit * EARLIEST_SPLIT * (1.0 + 1e-9) {
+        let splits = self.design.table.split_policy != Some(SplitPolicy::Disabled);
+        if !self.sizing.declared || !splits || each <= limit * EARLIEST_SPLIT * (1.0 + 1e-9) {
             return None;
         }
         let severity = if each > limit { Severity::Warning } else { Severity::Note };

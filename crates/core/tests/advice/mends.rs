@@ -43,6 +43,17 @@ fn the_unhashed_example_keeps_its_key_on_decimal_splits() {
 }
 
 #[test]
+fn a_sequence_that_is_read_in_ranges_gets_a_salt_and_not_a_hash() {
+    let own = crate::draft(
+        "version = 1\nkey = 'int64(id)'\nfields.id.type = 'sequence'\ntable.data = '500G'\ncluster.servers = 10
+         queries = [{ where = 'id between ? and ?' }]",
+    );
+    let best = crate::fresh(&own, &crate::advise(&own, None).proposals[0].table);
+    assert!(crate::costs(&best)[0].ranges <= 256.0, "{:?}", best.design.key);
+    assert!(!crate::report(&best, None).has_errors(), "{:?}", best.design.key);
+}
+
+#[test]
 fn the_hashed_example_is_as_good_as_any() {
     let advice = mended(&file("examples/hashed.toml"), &[]);
     assert_eq!((advice.proposals[0].kind, advice.summary.code()), (Kind::Current, "advice.as_good_as_any"));
