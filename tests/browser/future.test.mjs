@@ -82,7 +82,9 @@ appTest("columns are edited, measured and fed into the region count", { design: 
   await settled(page);
   const disk = parseFloat(await figure(page, "On disk"));
   await press(page, panel(page).getByRole("button", { name: "Size the table" }));
-  await page.getByText(`${Math.ceil(disk / 8.75 / 10) * 10} regions recommended`).waitFor();
+  // The ratio is saved to three decimals.
+  const stored = 340.7 * (disk / 340.7).toFixed(3);
+  await page.getByText(`${Math.ceil(stored / 8.75 / 10) * 10} regions recommended`).waitFor();
   assert.equal(await panel(page).getByRole("button", { name: "Size the table" }).count(), 0);
 
   await press(page, button(page, "Remove column 1"));
