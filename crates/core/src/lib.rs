@@ -3,7 +3,7 @@
 //! The items documented here are the Rust API, and keep working in every later release. The hidden
 //! modules serve Rowkey Lab's own front ends and change with them.
 
-// Each module uses only those above it.
+// Each module uses only those above it, except that `model` draws `rows` to fit splits that were not saved.
 #[doc(hidden)]
 pub mod words;
 
