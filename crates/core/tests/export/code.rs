@@ -10,8 +10,12 @@ fn every_example_has_every_export_or_a_reason() {
         let model = Model::from_toml(example.toml).unwrap();
         for target in Target::ALL {
             let code = target.code(&model).err().map(|error| error.code());
-            let may_refuse =
-                matches!(target, Target::Phoenix | Target::Cbt) || code == Some("export.no_key") && model.key.is_none();
+            let may_refuse = match code {
+                Some("export.no_key") => model.key.is_none(),
+                // Spark has only its own variant of this hash.
+                Some("export.spark_lacks") => example.toml.contains("murmur3("),
+                _ => matches!(target, Target::Phoenix | Target::Cbt),
+            };
             assert!(code.is_none() || may_refuse, "{} as {}: {code:?}", example.id, target.name());
         }
     }
