@@ -4,7 +4,7 @@
 use super::encoding::TextReader;
 use super::gzip::Unpacker;
 use super::rows::{self, RowStream};
-use super::{Decoders, Format, Imported, Options, Reading, Want, lines, listing};
+use super::{Decoders, Format, Imported, Options, Reading, Want, lines, listing, tidy};
 use crate::draft::Draft;
 use crate::error::Error;
 use crate::sample::Sample;
@@ -105,19 +105,28 @@ impl Content {
         if let Some(line) = lines.iter().position(|line| line.contains('\0')) {
             return Err(Error::from(say::binary_file()).on_line(line as u64 + 1));
         }
+        let cleaned = tidy::clean(head);
+        let cleaned = lines::split(&cleaned);
+        let printed = tidy::unindented(&cleaned);
+        let is_shell_output = match options.format {
+            Some(format) => matches!(format, Format::Scan | Format::Count),
+            None => rows::is_shell_output(&printed),
+        };
         let is_listing = match options.format {
             Some(format) => listing::reads(format),
-            None => listing::recognises(&lines),
+            None => {
+                listing::recognises(&printed) || (options.want != Want::Keys && lines::list_start(&printed).is_some())
+            }
         };
         if options.format == Some(Format::Design) || (options.format.is_none() && is_design(&lines)) {
             return Ok(Plan::Design);
         }
-        if !is_listing && options.format.is_none() && options.want == Want::Splits && !rows::is_shell_output(&lines) {
+        if !is_listing && options.format.is_none() && options.want == Want::Splits && !is_shell_output {
             options.format = Some(Format::SplitsFile);
             return Ok(Plan::Listing);
         }
-        if !is_listing || (options.format.is_none() && rows::is_shell_output(&lines)) {
-            self.rows = Some(RowStream::open(&lines, options)?);
+        if !is_listing || is_shell_output {
+            self.rows = Some(RowStream::open(if is_shell_output { &cleaned } else { &lines }, options)?);
         }
         Ok(if is_listing { Plan::Listing } else { Plan::OnlyRows })
     }

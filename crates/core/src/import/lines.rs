@@ -90,3 +90,17 @@ pub(super) fn is_row_count(line: &str) -> bool {
     let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
     rest.len() < line.len() && rest.starts_with(" row(s)")
 }
+
+/// Where a bracketed list of strings starts, if it is the first thing in the text. Further down, or
+/// with no closing quote, such a line is more likely a key.
+pub(super) fn list_start(lines: &[&str]) -> Option<usize> {
+    let commands = lines.iter().map(|line| shell_command(line).unwrap_or(line).trim_start()).enumerate();
+    let mut filled = commands.filter(|(_, line)| !line.is_empty() && !is_chatter(line));
+    let (at, first) = filled.next()?;
+    let item = match first.strip_prefix('[')?.trim_start() {
+        "" => filled.next()?.1,
+        item => item,
+    };
+    let item = item.strip_prefix('b').unwrap_or(item);
+    ['\'', '"'].into_iter().any(|quote| item.strip_prefix(quote).is_some_and(|rest| rest.contains(quote))).then_some(at)
+}

@@ -16,6 +16,7 @@ mod listing;
 mod reading;
 mod rows;
 pub mod ruby;
+mod tidy;
 
 use serde::{Deserialize, Serialize};
 

@@ -5,6 +5,7 @@ mod support;
 
 mod diagnosis;
 mod fit;
+mod key_lists;
 mod pastes;
 mod plain_lines;
 mod properties;

@@ -21,11 +21,16 @@ fn every_way(name: &str, format: Format) -> Imported {
         HBase Shell\nVersion 2.6.7, rUnknown, Wed Jan  1 00:00:00 UTC 2025\nTook 0.0021 seconds\n";
     let utf16: Vec<u8> = format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let trimmed: Vec<&str> = text.lines().map(|line| line.trim_end_matches(' ')).collect();
+    let indented = |indent: &str| text.lines().map(|line| format!("{indent}{line}\n")).collect::<String>();
     let variants = [
         ("CRLF", text.replace('\n', "\r\n").into_bytes()),
         ("session", format!("{before}{text}hbase:099:0> exit\n[ops@edge ~]$ \n").replace('\n', "\r\n").into_bytes()),
         ("trimmed lines", trimmed.join("\n").into_bytes()),
         ("trimmed ends", text.trim_start().trim_end_matches([' ', '\n']).into()),
+        ("indented", indented("    ").into()),
+        ("indented by a tab", indented("\t").into()),
+        ("indented but for the first line", indented("  ").trim_start().into()),
+        ("no-break spaces", text.replace("  ", " \u{A0}").into()),
         ("UTF-16", utf16),
         ("gzip", gzip(text.as_bytes())),
     ];
@@ -223,4 +228,23 @@ fn count_prints_keys_too() {
     let text =
         "hbase:001:0> count 't'\nCurrent count: 1000, row: a, b   \nCurrent count: 2000, row: \\x80\n2345 row(s)\n";
     assert_eq!(keys(&read(text).sample.unwrap()), ["a, b", r"\x80"]);
+}
+
+#[test]
+fn an_indented_scan_needs_no_header_and_may_have_prose_around_it() {
+    let text = paste("recorded/scan_tty80.txt");
+    let lines: Vec<String> = text.lines().map(|line| format!("    {line}\n")).collect();
+    for other in [format!("Hello,\nI get this:\n{}Why?\n", lines.concat()), lines[2..7].concat()] {
+        assert_eq!(keys(&read(&other).sample.unwrap()), keys(&read(&text).sample.unwrap()), "{other}");
+    }
+}
+
+#[test]
+fn a_masters_page_without_its_tabs_is_refused() {
+    for name in ["constructed/master_ui_1x.txt", "constructed/master_ui_2x.txt"] {
+        let text = paste(name).replace('\t', "  ");
+        for text in [&text, &text[text.find("shop:").unwrap()..]] {
+            assert!(refusal(text).contains("tabs were turned into spaces"), "{text}");
+        }
+    }
 }

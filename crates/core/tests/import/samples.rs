@@ -306,3 +306,13 @@ fn a_date_with_the_year_last_is_read_only_when_its_file_shows_the_order() {
         );
     }
 }
+
+#[test]
+fn json_members_match_as_columns_do_and_gaps_are_noted() {
+    let imported =
+        read("{\"userId\":\"x\",\"t\":1}\n{\"t\":2}\n{\"userId\":null,\"t\":3}\n{\"T\":4,\"user_id\":\"y\"}\n");
+    assert_eq!(cells(&imported.sample.unwrap()), [["userid", "x", "", "", "y"], ["t", "1", "2", "3", "4"]]);
+    let notes: Vec<String> = imported.reading.notes.iter().map(ToString::to_string).collect();
+    assert_eq!(notes, ["`userId` is missing or null in 2 rows, first on line 2. It was read as empty."]);
+    assert_eq!(cells(&read("{\"a\":1}\n{\"A\":3,\"a\":2}\n").sample.unwrap()), [["a", "1", "2"], ["a", "", "3"]]);
+}

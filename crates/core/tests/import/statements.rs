@@ -110,3 +110,34 @@ fn a_splits_file_is_not_tidied() {
     assert_eq!(splits_file("10\r\n20\r\n").unwrap().findings, []);
     assert_eq!(splits_file(&paste("recorded/list_regions_hex40.txt")).unwrap().splits().unwrap().count(), 40);
 }
+
+#[test]
+fn a_binary_split_key_may_start_or_end_with_a_space() {
+    let table = splits_file(" \\x00\n\"\\x00\"\n\\x80 \n").unwrap();
+    assert_eq!(starts(&table), ["", r" \x00", r#""\x00""#, r"\x80 "]);
+    assert_eq!(table.findings, []);
+    assert_eq!(codes(&splits_file("  \\x40\n  \\x80\n").unwrap().findings), ["misread_splits"]);
+}
+
+#[test]
+fn a_bare_list_comes_first_and_in_either_quotes() {
+    for text in [r#"["4","8","c"]"#, "$ cat splits\n\n[ '4', '8', 'c' ]", "[\n  \"4\",\n  \"8\",\n  \"c\"\n]\n"] {
+        assert_eq!(starts(&splits_file(text).unwrap()), ["", "4", "8", "c"], "{text}");
+    }
+    assert_eq!(starts(&splits_file("A\n['a']\n").unwrap()), ["", "A", "['a']"]);
+}
+
+#[test]
+fn split_options_that_the_shell_would_not_use_are_reported() {
+    for text in [
+        "create 't','f',{SPLIT=>['a','b']}",
+        "create 't','f',splits=>['a','b']",
+        "create 't','f',{NUM_REGIONS=>4}",
+        "create 't','f',CONFIGURATION=>{SPLITS=>['a']}",
+        "create 't','f'\n,SPLITS=>['a','b']",
+        "create 't','f'\n\n  , 'g'\n  , {NUMREGIONS=>4, SPLITALGO=>'UniformSplit'}",
+    ] {
+        assert_eq!((table(text).regions.len(), codes(&table(text).findings)), (1, vec!["ignored_splits"]), "{text}");
+    }
+    assert_eq!(table("create 't','f',SPLIT_ENABLED=>false,SPLITS=>['a']").findings, []);
+}

@@ -6,14 +6,17 @@ use super::splits_file::{TypedKey, boundaries};
 use super::{Format, Paste, Reader};
 use crate::draft::Edit;
 use crate::error::Error;
-use crate::import::lines::shell_command;
+use crate::import::lines::{list_start, shell_command};
 use crate::import::ruby::{self, Value};
+use crate::sample::same_name;
 use crate::splits::{self, Regions};
 use crate::words::import as say;
 
 pub(super) const READER: Reader = Reader { format: Format::Create, marks, read };
 
 const SPLIT_OPTIONS: [&str; 4] = ["SPLITS", "SPLITS_FILE", "NUMREGIONS", "SPLITALGO"];
+/// What people write for one of those, besides its name in another case.
+const NEAR_MISSES: [&str; 6] = ["SPLIT", "SPLIT_KEYS", "SPLIT_FILE", "NUMREGION", "REGIONS", "SPLIT_ALGORITHM"];
 
 fn marks(line: &str) -> bool {
     arguments(line).is_some()
@@ -33,25 +36,54 @@ fn arguments(line: &str) -> Option<&str> {
         .strip_prefix("SPLITS")
         .is_some_and(|rest| rest.trim_start().starts_with("=>"));
     let whole = assigned.map_or(line, |parts| parts.1).strip_prefix("create").filter(quoted);
-    whole.or((is_splits || line.starts_with("['")).then_some(line))
+    whole.or(is_splits.then_some(line))
 }
 
 fn read(paste: &mut Paste) -> Result<(), Error> {
     let lines: Vec<&str> = paste.lines.iter().map(|line| without_prompt(line)).collect();
     let text = lines.join("\n");
+    let bare_list = list_start(paste.lines);
     let (mut line_end, mut next) = (0, 0);
     for (at, line) in lines.iter().enumerate() {
         line_end += line.len() + usize::from(at > 0);
-        let Some(rest) = arguments(line).filter(|rest| at >= next && line.ends_with(rest)) else { continue };
+        let rest = if bare_list == Some(at) { Some(*line) } else { arguments(line) };
+        let Some(rest) = rest.filter(|rest| at >= next && line.ends_with(rest)) else { continue };
         let number = at as u64 + 1;
         let (values, last) = ruby::arguments(&text[line_end - rest.len()..], number)?;
         next = last as usize;
         paste.used[at..next].fill(true);
         let schema = schema(&values, paste)
             .map_err(|error| if error.details().line.is_some() { error } else { error.on_line(number) })?;
+        if let Some((offset, option)) = stranded_option(&lines[next..]).filter(|_| !schema.table.is_empty()) {
+            paste.warn("ignored_splits", say::splits_after_end(option, next + offset + 1, last));
+        }
         paste.found.schemas.push(schema);
     }
     Ok(())
+}
+
+/// A split option in the lines after a statement that were meant to go on with it.
+fn stranded_option(after: &[&str]) -> Option<(usize, &'static str)> {
+    let goes_on = |line: &&str| {
+        line.is_empty() || line.starts_with([',', '{']) || SPLIT_OPTIONS.iter().any(|option| line.starts_with(option))
+    };
+    let option = |line: &str| SPLIT_OPTIONS.into_iter().rfind(|option| line.contains(option));
+    after
+        .iter()
+        .map(|line| line.trim())
+        .take_while(goes_on)
+        .enumerate()
+        .find_map(|(at, line)| Some((at, option(line)?)))
+}
+
+/// A name that was meant to split the table, but is misspelt or inside an inner hash. No other option takes a list.
+fn mistaken_option(pairs: &[(String, Value)], is_inner: bool) -> Option<&str> {
+    pairs.iter().find_map(|(name, value)| match value {
+        Value::Hash(inner) => mistaken_option(inner, true),
+        _ if !is_inner && SPLIT_OPTIONS.contains(&name.as_str()) => None,
+        Value::List(_) => Some(name.as_str()),
+        _ => SPLIT_OPTIONS.iter().chain(&NEAR_MISSES).any(|option| same_name(option, name)).then_some(name.as_str()),
+    })
 }
 
 fn get<'a>(pairs: &'a [(String, Value)], name: &str) -> Option<&'a Value> {
@@ -65,6 +97,9 @@ fn schema(values: &[Value], paste: &mut Paste) -> Result<Schema, Error> {
         match value {
             Value::List(keys) if position == 0 => schema.splits = Some(listed(keys, paste)?),
             Value::Hash(pairs) => {
+                if let Some(name) = mistaken_option(pairs, false) {
+                    paste.warn("ignored_splits", say::not_a_split_option(name));
+                }
                 if let Some(name) = get(pairs, "NAME") {
                     families.push(name.text());
                     if let Some(option) = SPLIT_OPTIONS.into_iter().find(|option| get(pairs, option).is_some()) {

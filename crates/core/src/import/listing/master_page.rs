@@ -6,15 +6,32 @@ use super::{Format, Paste, Reader, number, size};
 use crate::bytes;
 use crate::error::Error;
 use crate::units::MB;
+use crate::words::import as say;
 
 pub(super) const READER: Reader = Reader { format: Format::MasterPage, marks, read };
 
 fn marks(line: &str) -> bool {
-    is_header(line) || line.split_once('\t').is_some_and(|(name, _)| Region::named(name).is_some())
+    is_header(line)
+        || has_lost_tabs(line)
+        || line.split_once('\t').is_some_and(|(name, _)| Region::named(name).is_some())
 }
 
 fn is_header(line: &str) -> bool {
     line.trim_start().starts_with("Name") && line.contains("\tRegion Server")
+}
+
+/// Whether a line is the header or a row with spaces for its tabs. Empty cells can then not be told.
+fn has_lost_tabs(line: &str) -> bool {
+    let is_heading = |rest: &str| {
+        let rest = rest.trim_start_matches(|c: char| c.is_ascii_digit() || "()".contains(c));
+        rest.starts_with(' ') && rest.trim_start().starts_with("Region Server ")
+    };
+    let is_row = |end: usize| {
+        let (name, server) = (&line[..=end], line[end + 1..].split_whitespace().next().unwrap_or_default());
+        let has_port = server.rsplit_once([':', ',']).is_some_and(|(_, port)| port.parse::<u64>().is_ok());
+        has_port && name.split(',').next().is_some_and(|table| !table.contains(' ')) && Region::named(name).is_some()
+    };
+    (line.strip_prefix("Name").is_some_and(is_heading) || line.find(". ").is_some_and(is_row)) && !line.contains('\t')
 }
 
 fn read(paste: &mut Paste) -> Result<(), Error> {
@@ -24,6 +41,8 @@ fn read(paste: &mut Paste) -> Result<(), Error> {
             let more = paste.lines[at + 1..].iter().take(20).take_while(|line| line.starts_with('(')).count();
             header = paste.lines[at..=at + more].concat();
             paste.used[at..=at + more].fill(true);
+        } else if has_lost_tabs(line) {
+            return Err(Error::from(say::tabs_lost()).on_line(at as u64 + 1));
         } else if let Some(region) = region(line, &header) {
             paste.add_region(at, region);
         }

@@ -21,7 +21,7 @@ pub use region::Region;
 pub use table::Table;
 pub(super) use table::groups;
 
-use super::{Format, Reading, lines};
+use super::{Format, Reading, lines, tidy};
 use crate::error::Error;
 use crate::finding::{Basis, Finding, Severity};
 use crate::words::import as say;
@@ -114,13 +114,17 @@ pub(super) fn read(
     had_byte_order_mark: bool,
     reading: &mut Reading,
 ) -> Result<Listing, Error> {
-    let cleaned = (format != Some(Format::SplitsFile) && text.contains(['\x1B', '\u{A0}'])).then(|| clean(text));
-    let lines = lines::split(cleaned.as_deref().unwrap_or(text));
+    let cleaned = (format != Some(Format::SplitsFile)).then(|| tidy::clean(text));
+    let lines = cleaned.as_deref().map_or_else(|| lines::split(text), |text| tidy::unindented(&lines::split(text)));
+    let is_present = |reader: &Reader| {
+        lines.iter().any(|line| (reader.marks)(line))
+            || (reader.format == Format::Create && lines::list_start(&lines).is_some())
+    };
     let mut paste =
         Paste { lines: &lines, used: vec![false; lines.len()], had_byte_order_mark, found: Listing::default() };
     let mut tried = Vec::new();
     for reader in &READERS {
-        if format.map_or_else(|| lines.iter().any(|line| (reader.marks)(line)), |format| format == reader.format) {
+        if format.map_or_else(|| is_present(reader), |format| format == reader.format) {
             let (regions, schemas) = (paste.found.regions.len(), paste.found.schemas.len());
             (reader.read)(&mut paste)?;
             region::shorten_servers(&mut paste.found, regions);
@@ -137,15 +141,6 @@ pub(super) fn read(
         reading.ignored.add_line(index as u64 + 1, line);
     }
     Ok(paste.found)
-}
-
-/// Drops a terminal's colour codes, and turns a web page's no-break spaces back into spaces.
-fn clean(text: &str) -> String {
-    let mut pieces = text.split('\x1B');
-    let first = pieces.next().unwrap_or_default();
-    let after_code =
-        |piece: &str| piece.split_once(|c: char| c.is_ascii_alphabetic()).map_or("", |parts| parts.1).to_owned();
-    (first.to_owned() + &pieces.map(after_code).collect::<String>()).replace('\u{A0}', " ")
 }
 
 /// A count such as `1,520,000`.

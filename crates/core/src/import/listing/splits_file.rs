@@ -6,6 +6,7 @@ use super::{Format, Paste, Reader};
 use crate::bytes::{self, Packed};
 use crate::error::Error;
 use crate::finding::{Basis, Finding, Severity};
+use crate::import::tidy::{Padding, has_escape};
 use crate::splits::Regions;
 use crate::words::import as say;
 
@@ -20,15 +21,22 @@ pub(super) struct TypedKey {
     pub meant: Vec<u8>,
 }
 
+fn unquote(line: &str) -> Option<&str> {
+    let bare = line.trim().trim_end_matches(',');
+    ['\'', '"'].into_iter().find_map(|quote| bare.strip_prefix(quote)?.strip_suffix(quote))
+}
+
 fn read(paste: &mut Paste) -> Result<(), Error> {
     let mut keys = Vec::new();
+    let padding = Padding::of(paste.lines);
+    // A binary key may start and end with a quote by chance.
+    let quotes_wrap = !paste.lines.iter().any(|line| has_escape(line))
+        || paste.lines.iter().filter(|line| unquote(line).is_some()).count() * 2 > paste.lines.len();
     for (&typed, line) in paste.lines.iter().zip(1..) {
         if typed.is_empty() {
             return Err(Error::from(say::blank_split()).on_line(line));
         }
-        let bare = typed.trim().trim_end_matches(',');
-        let unquoted = ['\'', '"'].into_iter().find_map(|quote| bare.strip_prefix(quote)?.strip_suffix(quote));
-        let meant = bytes::parse(unquoted.unwrap_or(typed.trim()));
+        let meant = bytes::parse(unquote(typed).filter(|_| quotes_wrap).unwrap_or(padding.strip(typed)));
         keys.push(TypedKey { line, typed: typed.to_owned(), read: bytes::parse_as_hbase(typed), meant });
     }
     if paste.had_byte_order_mark {

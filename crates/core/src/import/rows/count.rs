@@ -1,9 +1,10 @@
 //! The shell's `count`, which prints every thousandth key of the whole table: a fair sample for free.
 
 use super::{Output, RowReader};
+use crate::import::tidy;
 
 fn key(line: &str) -> Option<&str> {
-    Some(line.strip_prefix("Current count: ")?.split_once(", row: ")?.1.trim_end())
+    Some(line.trim_start().strip_prefix("Current count: ")?.split_once(", row: ")?.1.trim_end())
 }
 
 pub(super) fn recognises(head: &[&str]) -> bool {
@@ -14,7 +15,7 @@ pub(super) struct Reader;
 
 impl RowReader for Reader {
     fn line(&mut self, number: u64, line: &str, out: &mut Output) {
-        match key(line) {
+        match key(&tidy::clean(line)) {
             Some(key) => out.add_key(number, key),
             None => out.ignore(number, line),
         }

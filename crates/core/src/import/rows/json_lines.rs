@@ -4,11 +4,14 @@
 use super::{MOST_COLUMNS, Output, RowReader};
 use crate::bytes::Packed;
 use crate::error::Error;
-use crate::import::Options;
+use crate::import::{Options, Reading};
+use crate::sample::same_name;
 use crate::words::import as say;
 
 /// How deep objects may nest.
 const DEEPEST: usize = 32;
+/// How many columns with gaps get a note, besides those that feed the design.
+const MOST_NOTES: usize = 5;
 
 /// The object on a line, also where the lines are the items of one array.
 fn object(line: &str) -> &str {
@@ -17,7 +20,10 @@ fn object(line: &str) -> &str {
 
 pub(super) fn recognises(head: &[&str]) -> bool {
     let mut lines = head.iter().map(|line| object(line)).filter(|line| !line.is_empty()).take(20);
-    lines.any(|line| line.strip_prefix('{').is_some_and(|rest| rest.is_empty() || rest.trim_start().starts_with('"')))
+    lines.any(|line| {
+        line.strip_prefix('{')
+            .is_some_and(|rest| rest.is_empty() || (rest.trim_start().starts_with('"') && rest.contains(':')))
+    })
 }
 
 /// The members of one object, in buffers that the next one reuses.
@@ -25,6 +31,7 @@ pub(super) fn recognises(head: &[&str]) -> bool {
 struct Members {
     names: Packed,
     values: Packed,
+    nulls: Vec<bool>,
     path: Vec<u8>,
 }
 
@@ -32,8 +39,35 @@ impl Members {
     fn read(&mut self, object: &str) -> Option<()> {
         self.names.clear();
         self.values.clear();
+        self.nulls.clear();
         self.path.clear();
         self.object(object.as_bytes(), 0)?.is_empty().then_some(())
+    }
+
+    /// Finds the member that fills each column, and returns those that fill none. A name in another
+    /// case or punctuation will do for a column that no member names exactly.
+    fn place(&self, columns: &Packed, places: &mut Vec<Option<usize>>) -> Vec<usize> {
+        places.clear();
+        places.resize(columns.len(), None);
+        let mut others = Vec::new();
+        for (member, name) in self.names.iter().enumerate() {
+            // Members nearly always come in the same order.
+            let is_it = |&column: &usize| column < columns.len() && columns.get(column) == name;
+            match Some(member).filter(is_it).or_else(|| (0..columns.len()).find(is_it)) {
+                Some(column) => places[column] = places[column].or(Some(member)),
+                None => others.push(member),
+            }
+        }
+        others.retain(|&member| {
+            let name = String::from_utf8_lossy(self.names.get(member));
+            let is_alike = |column: usize| same_name(&String::from_utf8_lossy(columns.get(column)), &name);
+            let column = (0..columns.len()).find(|&column| places[column].is_none() && is_alike(column));
+            if let Some(column) = column {
+                places[column] = Some(member);
+            }
+            column.is_none()
+        });
+        others
     }
 
     /// Reads the object that `text` starts with, and returns what follows it.
@@ -51,6 +85,7 @@ impl Members {
                 rest = self.object(rest, depth + 1)?;
             } else {
                 self.names.push(&self.path);
+                self.nulls.push(rest.starts_with(b"null"));
                 rest = self.values.push_with(|data| value(rest, data))?;
             }
             match expect(rest, b',') {
@@ -125,14 +160,20 @@ pub(super) struct Reader {
     /// The member that fills each column: every name that the first lines use.
     columns: Packed,
     members: Members,
+    places: Vec<Option<usize>>,
+    /// For each column, how many rows have no value for it, and the line of the first.
+    gaps: Vec<(u64, u64)>,
+    fields: Vec<String>,
 }
 
 impl Reader {
     pub fn open(head: &[&str], options: &Options, out: &mut Output) -> Result<Reader, Error> {
         let (mut columns, mut members) = (Packed::default(), Members::default());
+        let mut places = Vec::new();
         for line in head {
-            if members.read(object(line)).is_some() {
-                for name in members.names.iter() {
+            if columns.len() <= MOST_COLUMNS && members.read(object(line)).is_some() {
+                for member in members.place(&columns, &mut places) {
+                    let name = members.names.get(member);
                     if columns.len() <= MOST_COLUMNS && columns.iter().all(|known| known != name) {
                         columns.push(name);
                     }
@@ -144,7 +185,7 @@ impl Reader {
         }
         let headings: Vec<String> = columns.iter().map(|name| String::from_utf8_lossy(name).into_owned()).collect();
         out.set_columns(&headings, options)?;
-        Ok(Reader { columns, members })
+        Ok(Reader { gaps: vec![(0, 0); columns.len()], columns, members, places, fields: options.fields.clone() })
     }
 }
 
@@ -157,13 +198,22 @@ impl RowReader for Reader {
         if self.members.read(object).is_none() {
             return out.skipped.add(number, say::not_json_object());
         }
-        let Members { names, values, .. } = &self.members;
-        out.add_row(number, |column, data| {
-            // Members nearly always come in the same order.
-            let is_it = |&member: &usize| member < names.len() && names.get(member) == self.columns.get(column);
-            if let Some(member) = Some(column).filter(is_it).or_else(|| (0..names.len()).find(is_it)) {
-                data.extend_from_slice(values.get(member));
+        self.members.place(&self.columns, &mut self.places);
+        out.add_row(number, |column, data| match self.places[column].filter(|&member| !self.members.nulls[member]) {
+            Some(member) => data.extend_from_slice(self.members.values.get(member)),
+            None => {
+                let (count, first) = self.gaps[column];
+                self.gaps[column] = (count + 1, if count == 0 { number } else { first });
             }
         });
+    }
+
+    fn finish(&mut self, out: &mut Output) {
+        let Reading { columns, notes, .. } = &mut out.reading;
+        for (name, &(count, first)) in columns.iter().zip(&self.gaps).filter(|(_, gap)| gap.0 > 0) {
+            if notes.len() < MOST_NOTES || self.fields.iter().any(|field| same_name(field, name)) {
+                notes.push(say::member_missing(name, count, first));
+            }
+        }
     }
 }

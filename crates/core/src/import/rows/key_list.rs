@@ -2,8 +2,10 @@
 
 use super::{KEY_HEADINGS, Output, RowReader};
 use crate::bytes::{ByteSet, MAX_KEY_LENGTH};
-use crate::import::lines::{is_chatter, is_row_count};
-use crate::import::{Notation, Options};
+use crate::error::Error;
+use crate::import::lines::{is_chatter, is_row_count, list_start, shell_command};
+use crate::import::tidy::{Padding, has_escape};
+use crate::import::{Format, Notation, Options};
 use crate::sample::{SampleRows, identifier, same_name};
 use crate::words::import as say;
 
@@ -20,9 +22,13 @@ pub(super) struct Start {
 pub(super) fn start(head: &[&str], options: &Options) -> Start {
     let lines: Vec<(&str, u64)> =
         head.iter().map(|line| unquote(line.trim())).zip(1..).filter(|line| !line.0.is_empty()).take(200).collect();
-    let mut at = lines.iter().take_while(|line| is_chatter(line.0)).count();
+    let binary = head.iter().any(|line| has_escape(line));
+    let mut at = lines.iter().take_while(|line| is_remark(line.0, binary)).count();
     if options.header != Some(false) && options.notation != Notation::Plain {
-        let is_prose = |line: &(&str, u64)| line.0.contains(' ') || line.0.starts_with('#');
+        let is_prose = |line: &(&str, u64)| {
+            let is_comment = line.0.starts_with("# ");
+            is_comment || ((line.0.contains(' ') || line.0.starts_with('#')) && !has_escape(line.0))
+        };
         let prose = lines[at..].iter().take_while(|line| is_prose(line)).count();
         let below = &lines[at + prose..];
         let is_alone = below.len() > prose.max(2) && !below.iter().any(|line| is_prose(line) && !is_chatter(line.0));
@@ -39,6 +45,43 @@ pub(super) fn start(head: &[&str], options: &Options) -> Start {
     } else {
         Start { header: None, first_key: number }
     }
+}
+
+/// Whether a line is a session's chatter. Binary keys can look like it by chance, so among them
+/// `$ ` must lead a command's name, and a log line has no escapes.
+fn is_remark(line: &str, binary: bool) -> bool {
+    let is_name = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"./_-=~".contains(&byte));
+    let is_surely = || match line.strip_prefix("$ ") {
+        Some(command) => command.split_whitespace().next().is_none_or(is_name),
+        None => !has_escape(line) || shell_command(line).is_some(),
+    };
+    is_chatter(line) && (!binary || is_surely())
+}
+
+/// The refusal of keys that are written as a program's strings, since each language has escapes of its own.
+pub(super) fn literals(head: &[&str], options: &Options) -> Option<Error> {
+    if options.notation == Notation::Plain || options.format == Some(Format::Csv) {
+        return None;
+    }
+    if let Some(at) = list_start(head) {
+        return Some(Error::from(say::keys_in_array()).on_line(at as u64 + 1));
+    }
+    let first_key = start(head, options).first_key;
+    let lines = head.iter().skip(first_key as usize - 1).map(|line| line.trim().trim_end_matches(','));
+    let keys: Vec<&str> = lines.filter(|line| !line.is_empty() && *line != "$" && !is_chatter(line)).collect();
+    let is_in = |key: &str, open: &str, close: char| {
+        let inner = key.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
+        inner.is_some_and(|inner| inner.matches(close).count() <= inner.matches('\\').count())
+    };
+    let first = *keys.first()?;
+    let cause = if keys.iter().all(|key| is_in(key, "b'", '\'') || is_in(key, "b\"", '"')) {
+        say::keys_in_python(first)
+    } else if first.starts_with('\'') && keys.iter().all(|key| is_in(key, "'", '\'') || is_in(key, "\"", '"')) {
+        say::keys_in_quotes(first)
+    } else {
+        return None;
+    };
+    Some(Error::from(cause).on_line(first_key))
 }
 
 fn is_known_heading(line: &str, options: &Options) -> bool {
@@ -77,7 +120,11 @@ pub(super) struct Reader {
     quoted: bool,
     /// Whether keys have spaces, so that one may look like a log line.
     spaced: bool,
+    /// Whether keys have escapes, so that any byte may start or end one.
+    binary: bool,
+    padding: Padding,
     trimmed: bool,
+    kept_spaces: bool,
 }
 
 impl Reader {
@@ -93,7 +140,13 @@ impl Reader {
             out.note(say::quotes_removed());
         }
         let spaced = keys().filter(|line| line.contains(' ')).count() * 2 > keys().count();
-        Reader { start, quoted, spaced, trimmed: false }
+        let binary = keys().any(has_escape);
+        let is_key = |line: &str| !line.is_empty() && !is_remark(line, binary) && !is_row_count(line);
+        let below = head.iter().copied().skip(start.first_key as usize - 1);
+        let padded: Vec<&str> = below.filter(|line| is_key(line.trim_start())).collect();
+        // Quotes show where a key ends.
+        let padding = Padding::of(if quoted { &[] } else { &padded });
+        Reader { start, quoted, spaced, binary, padding, trimmed: false, kept_spaces: false }
     }
 }
 
@@ -108,15 +161,21 @@ impl RowReader for Reader {
     }
 
     fn line(&mut self, number: u64, line: &str, out: &mut Output) {
-        let key = if out.notation == Notation::Plain { line } else { line.trim().trim_start_matches('\u{FEFF}') };
-        if key.is_empty() || Some(number) == self.start.header {
+        let is_plain = out.notation == Notation::Plain;
+        let key = if is_plain { line } else { self.padding.strip(line) };
+        if key.is_empty() || (!is_plain && key.trim().is_empty()) || Some(number) == self.start.header {
             return;
         }
-        if number < self.start.first_key || (!self.spaced && (is_chatter(line) || is_row_count(line))) {
+        if number < self.start.first_key
+            || (!self.spaced && (is_remark(line, self.binary) || is_remark(key, self.binary) || is_row_count(key)))
+        {
             return out.ignore(number, line);
         }
         if key.len() < line.len() && !std::mem::replace(&mut self.trimmed, true) {
             out.note(say::spaces_removed(number));
+        }
+        if !is_plain && key.trim().len() < key.len() && !std::mem::replace(&mut self.kept_spaces, true) {
+            out.note(say::spaces_kept(number));
         }
         match if self.quoted { unquote(key) } else { key } {
             inner if inner.len() < key.len() && inner.contains('"') => {

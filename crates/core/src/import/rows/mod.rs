@@ -180,6 +180,8 @@ impl RowStream {
             (Format::Count, Box::new(count::Reader))
         } else if chosen(Format::JsonLines, json_lines::recognises(head)) {
             (Format::JsonLines, Box::new(json_lines::Reader::open(head, options, &mut out)?))
+        } else if let Some(error) = key_list::literals(head, options) {
+            return Err(error);
         } else if let Some(layout) = layout::find(head, options) {
             (Format::Csv, Box::new(csv::Reader::open(layout, options, &mut out)?))
         } else {

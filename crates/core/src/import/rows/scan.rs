@@ -2,8 +2,8 @@
 //! cell each wrap in a column of their own, even inside an escape.
 
 use super::{Output, RowReader};
-use crate::import::Notation;
 use crate::import::lines::{LONGEST_LINE, is_row_count, shell_command};
+use crate::import::{Notation, tidy};
 use crate::sample::Coverage;
 
 const CELL_HEADING: &str = "COLUMN+CELL";
@@ -137,6 +137,7 @@ pub(super) fn recognises(head: &[&str]) -> bool {
 
 pub(super) struct Reader {
     cells: Cells,
+    indent: usize,
     previous: String,
 }
 
@@ -144,7 +145,7 @@ impl Reader {
     pub fn open(head: &[&str], out: &mut Output) -> Reader {
         out.coverage = Coverage::UnknownScan;
         out.notation = Notation::Escaped;
-        Reader { cells: Cells::new(head), previous: String::new() }
+        Reader { cells: Cells::new(&tidy::unindented(head)), indent: tidy::indent(head), previous: String::new() }
     }
 }
 
@@ -158,6 +159,8 @@ fn add(cell: &Cell, previous: &mut String, out: &mut Output) {
 
 impl RowReader for Reader {
     fn line(&mut self, number: u64, line: &str, out: &mut Output) {
+        let line = tidy::clean(line);
+        let line = tidy::unindent(&line, self.indent);
         if self.cells.line(number, line, &mut |cell| add(cell, &mut self.previous, out)) {
             return;
         }
