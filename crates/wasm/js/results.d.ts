@@ -96,7 +96,7 @@ export interface Writes {
   message: string;
   busy_regions: number;
   busy_servers: number | null;
-  moments: number;
+  moments: { region: number; share: number; hot: boolean }[];
   rows_per_moment: Whole;
 }
 

@@ -75,8 +75,6 @@ pub enum Ink {
     Warning,
     Bad,
     Highlight,
-    /// The colour of the key's part with this index.
-    Part(usize),
     /// A step of the heat scale, which runs from faint to strong, below [`HEAT_STEPS`].
     Heat(usize),
 }
@@ -87,7 +85,6 @@ impl Ink {
     /// The stylesheet's custom property.
     fn property(self) -> String {
         let name = match self {
-            Ink::Part(index) => return format!("--part-{}", index % super::PART_COLOURS),
             Ink::Heat(step) => return format!("--heat-{}", step.min(HEAT_STEPS - 1)),
             Ink::Main => "--bar",
             Ink::Soft => "--bar-soft",
