@@ -98,6 +98,8 @@ test("real rows are counted, from text or from gzipped GBK", () => {
 test("listings, scans, advice, code and reviews are offered", () => {
   assert.equal(lab.importFile(LISTING).regions[1].start, "06666666");
   assert.deepEqual(lab.scan(PAIR, "a = 'abc'").ranges, [{ start: "abc|", stop: "abc}" }]);
+  const sample = "a,b\n" + ["abc", "abd", "abc"].map((a) => `${a},${crypto.randomUUID()}\n`).join("");
+  assert.equal(lab.scan(PAIR, "a = 'abc'", { sample }).trial.wanted, 2);
   assert.equal(lab.check(lab.advise(UNHASHED).candidates[0].design).summary.empty_regions, 0);
   assert.match(lab.exportCode(UNHASHED, "shell").code, /NUMREGIONS => 40/);
   assert.match(lab.review(UNHASHED, "https://example.org/"), /\]\(https:\/\/example\.org\/#design=1\./);

@@ -74,8 +74,8 @@ export function key(expression: string, values?: Record<string, Quantity | Date>
 /** Where the rows land, what is wrong, and the fixes. The rows are generated unless a file is given. */
 export function check(design: Design, options?: RowOptions): Report;
 
-/** The cheapest correct scan for a query, such as `user = 'ann' and time >= ?`. */
-export function scan(design: Design, where: string, options?: Options): Plan;
+/** The cheapest correct scan for a query, such as `user = 'ann' and time >= ?`. With a sample, it is tried on that. */
+export function scan(design: Design, where: string, options?: Omit<RowOptions, "keys">): Plan;
 
 /** Designs for the same fields and queries, best first. */
 export function advise(design: Design, options?: RowOptions): Advice;

@@ -91,7 +91,9 @@ export function check(design, options = {}) {
 
 /** @type {typeof Api.scan} */
 export function scan(design, where, options = {}) {
-  return call(options, [], (lang) => wasm.scan(given.design(design), given.string(where, "where"), lang));
+  return call(options, ["sample"], (lang) => {
+    return wasm.scan(given.design(design), given.string(where, "where"), rows(options)[0], lang);
+  });
 }
 
 /** @type {typeof Api.advise} */

@@ -177,6 +177,8 @@ export interface Plan {
   remedies: { remedy: string; cost: Cost | null; price: string; code: string | null }[];
   shell: string | null;
   java: string | null;
+  /** What the scan did on the sample, if one was given. */
+  trial: { rows_read: number; seeks: number; wanted: number; missed: number; extra: number } | null;
 }
 
 export interface Advice {

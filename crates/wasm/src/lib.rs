@@ -51,11 +51,14 @@ pub fn check(design: JsValue, file: Option<Vec<u8>>, whole_keys: bool, lang: &st
 }
 
 #[wasm_bindgen]
-pub fn scan(design: JsValue, condition: &str, lang: &str) -> Result<JsValue, JsValue> {
+pub fn scan(design: JsValue, condition: &str, sample: Option<Vec<u8>>, lang: &str) -> Result<JsValue, JsValue> {
     answer(lang, &|lang| {
-        let model = Given::read(&design)?.model(None)?;
-        let plan = Reader::new(&Rows::new(&model, None)?)?.plan(condition);
-        Ok(json::scan(&plan.map_err(|error| error.in_setting("where"))?, lang))
+        let subject = Subject::new(&Given::read(&design)?, sample.as_deref(), false)?;
+        let rows = subject.rows()?;
+        let reader = Reader::new(&rows)?;
+        let plan = reader.plan(condition).map_err(|error| error.in_setting("where"))?;
+        let trial = rows.sample.map(|_| reader.trial(condition)).transpose()?;
+        Ok(json::scan(&plan, trial.as_ref(), lang))
     })
 }
 

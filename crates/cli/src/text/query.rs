@@ -1,9 +1,13 @@
 //! Plans of queries.
 
+use std::slice;
+
 use rowkey_core::Lang;
 use rowkey_core::bytes::{self, KeyRange};
+use rowkey_core::figure::Figure;
 use rowkey_core::model::Model;
-use rowkey_core::query::{Alternative, Cost, Plan, Remedy, about_rows};
+use rowkey_core::query::{Alternative, Cost, Plan, Remedy, Trial, about_rows};
+use rowkey_core::words::number;
 
 use super::layout::{section, table};
 use crate::output::printable;
@@ -11,9 +15,10 @@ use crate::output::printable;
 /// `--json` has them all.
 const SHOWN_RANGES: usize = 20;
 
-pub fn plan(plan: &Plan, lang: Lang) -> String {
-    let figure =
-        |figure: rowkey_core::figure::Figure| vec![figure.label.text(lang), figure.value, figure.working.text(lang)];
+pub fn plan(plan: &Plan, trial: Option<&Trial>, lang: Lang) -> String {
+    let figure = |figure: Figure| vec![figure.label.text(lang), figure.value, figure.working.text(lang)];
+    let figures = |figures: Vec<Figure>| table(&figures.into_iter().map(figure).collect::<Vec<_>>());
+    let tried = |trial: &Trial| format!("{}\n{}", trial.source.text(lang), figures(trial.figures()));
     let outcome = |cost: Option<Cost>| {
         cost.map(|cost| format!(" (rows read {}, seeks {})", about_rows(cost.rows_read), about_rows(cost.seeks)))
             .unwrap_or_default()
@@ -29,11 +34,12 @@ pub fn plan(plan: &Plan, lang: Lang) -> String {
     let others = plan.alternatives.iter().filter(|other| other.method != plan.cost.method);
     let sections = [
         section("Shown for", &plan.example.as_ref().map(|example| format!("{example}\n")).unwrap_or_default()),
-        section("Cost", &table(&plan.figures().into_iter().map(figure).collect::<Vec<_>>())),
+        section("Cost", &figures(plan.figures())),
         section("Ranges", &ranges(&plan.scan.ranges)),
         section("Notes", &plan.notes.iter().map(|note| note.text(lang) + "\n").collect::<String>()),
         section("HBase shell", &shell),
         section("Java", &java),
+        section("Trial", &trial.map(tried).unwrap_or_default()),
         section("Other methods", &others.map(alternative).collect::<String>()),
         section("Remedies", &plan.remedies.iter().map(remedy).collect::<String>()),
     ];
@@ -55,8 +61,9 @@ pub(super) fn costs(model: &Model, costs: &[Option<Cost>], lang: Lang) -> String
     let planned = model.design.queries.iter().zip(costs).filter_map(|(query, cost)| Some((query, (*cost)?)));
     let mut rows: Vec<Vec<String>> = planned
         .map(|(query, cost)| {
-            let figures = [cost.ranges, cost.regions, cost.seeks, cost.rows_read, cost.rows_returned].map(about_rows);
-            [vec![cost.method.label().text(lang)], figures.to_vec(), vec![query.condition.clone()]].concat()
+            let counted = [cost.ranges, cost.regions].map(|count| number::fixed(count, 0));
+            let estimated = [cost.seeks, cost.rows_read, cost.rows_returned].map(about_rows);
+            [&[cost.method.label().text(lang)][..], &counted, &estimated, slice::from_ref(&query.condition)].concat()
         })
         .collect();
     if !rows.is_empty() {

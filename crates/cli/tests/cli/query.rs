@@ -49,3 +49,13 @@ fn check_prices_each_query_and_warns_of_a_full_scan() {
     assert_eq!(report["queries"][0]["cost"]["regions"], 20);
     assert!(report["findings"].as_array().unwrap().iter().any(|finding| finding["code"] == "query_full_scan"));
 }
+
+#[test]
+fn a_scan_is_tried_on_a_sample() {
+    let sample =
+        "msisdn,time\n13800000001,2017-08-01T01:00\n13800000002,2017-08-01T02:00\n13800000001,2017-08-01T03:00\n";
+    let arguments = ["scan", "examples/hashed.toml", "--where", "msisdn = '13800000001'", "--sample", "-", "--json"];
+    let trial = &rowkey_reading(&arguments, sample.as_bytes()).json()["trial"];
+    assert_eq!(trial, &json!({ "rows_read": 2, "seeks": 1, "wanted": 2, "missed": 0, "extra": 0 }));
+    assert!(rowkey_reading(&arguments[..6], sample.as_bytes()).stdout.contains("replayed on 3 rows of the sample"));
+}

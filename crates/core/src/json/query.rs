@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 use crate::bytes::{self, KeyRange};
 use crate::model::Model;
 use crate::query::fuzzy::Rule;
-use crate::query::{Alternative, Cost, Plan, Regex, Remedy};
+use crate::query::{Alternative, Cost, Plan, Regex, Remedy, Trial};
 use crate::words::Lang;
 
-pub fn scan(plan: &Plan, lang: Lang) -> Value {
+pub fn scan(plan: &Plan, trial: Option<&Trial>, lang: Lang) -> Value {
     let range =
         |range: &KeyRange| json!({ "start": bytes::to_text(&range.start), "stop": bytes::to_text(&range.stop) });
     let rule = |rule: &Rule| json!({ "key": bytes::to_text(&rule.key), "mask": bytes::to_text(&rule.mask) });
@@ -19,6 +19,15 @@ pub fn scan(plan: &Plan, lang: Lang) -> Value {
             "cost": remedy.cost.as_ref().map(cost),
             "price": remedy.price.text(lang),
             "code": remedy.code,
+        })
+    };
+    let tried = |trial: &Trial| {
+        json!({
+            "rows_read": trial.rows_read,
+            "seeks": trial.seeks,
+            "wanted": trial.wanted,
+            "missed": trial.missed,
+            "extra": trial.extra,
         })
     };
     json!({
@@ -37,6 +46,7 @@ pub fn scan(plan: &Plan, lang: Lang) -> Value {
         "remedies": plan.remedies.iter().map(remedy).collect::<Value>(),
         "shell": plan.code.as_ref().map(|code| &code.0),
         "java": plan.code.as_ref().map(|code| &code.1),
+        "trial": trial.map(tried),
     })
 }
 
