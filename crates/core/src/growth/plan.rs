@@ -62,7 +62,10 @@ impl Plan {
         };
         let regions = model.regions.count();
         let fair = rows.sample.is_none_or(|sample| sample.coverage != Coverage::PartialScan);
-        let shares = shares(counts).filter(|shares| fair && shares.len() == regions);
+        let is_complete = rows.sample.is_none() && counts.iter().sum::<u64>() == model.rows;
+        let exact = || counts.iter().map(|&count| count as f64 / model.rows as f64).collect();
+        let shares = if is_complete { Some(exact()) } else { shares(counts) };
+        let shares = shares.filter(|shares| fair && shares.len() == regions);
         let counted = shares.is_some();
         let shares = shares.unwrap_or_else(|| vec![1.0 / regions as f64; regions]);
         Plan { policy, ingest, shares, counted, planned, daily, ratio }

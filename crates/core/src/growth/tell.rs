@@ -9,7 +9,7 @@ use crate::figure::Figure;
 use crate::finding::Basis;
 use crate::model::Model;
 use crate::storage::heap_ratio;
-use crate::words::{Message, growth as say, number};
+use crate::words::{Lang, Message, growth as say, number};
 
 fn count(label: Message, count: f64, working: Message) -> Figure {
     Figure::new(label, number::fixed(count, 0), Basis::Assumed, working)
@@ -61,7 +61,11 @@ impl Growth {
     }
 
     pub fn describe(&self, storm: &Storm) -> Message {
-        say::storm(storm.splits, self.when(storm.from), self.when(storm.to), storm.rewritten)
+        let (from, to) = (self.when(storm.from), self.when(storm.to));
+        if from.text(Lang::En) == to.text(Lang::En) {
+            return say::sudden_storm(storm.splits, from, storm.rewritten);
+        }
+        say::storm(storm.splits, from, to, storm.rewritten)
     }
 
     pub fn figures(&self, model: &Model) -> Vec<Figure> {

@@ -136,3 +136,16 @@ fn a_design_without_a_key_grows_evenly() {
     // 11.09 GB a region is past a limit drawn from 8.75 to 11.25 GB nine times in ten.
     assert_near(course.splits as f64, 600.0 * (11.09 - 0.05 - 8.75) / 2.5, 0.05);
 }
+
+#[test]
+fn a_table_that_is_counted_whole_names_its_slowest_reducer() {
+    // Of the ids 0 to 100, region 0 gets 50 and region 1 gets 51, which on a sample would be noise.
+    let design = "version = 1
+        key = 'pad(id, 3)'
+        fields.id = { type = 'sequence', from = 0 }
+        splits = { method = 'manual', keys = ['050'] }
+        table.rows = 101";
+    let load = growth(&Draft::from_toml(design).unwrap(), 1).bulk_load;
+    assert_eq!(load.slowest, 1);
+    assert_near(load.slowdown(), 51.0 / 50.5, 1e-9);
+}
