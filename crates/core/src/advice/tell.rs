@@ -138,9 +138,10 @@ impl Trade {
         let is_mended = |code: &str| table.findings.iter().all(|finding| finding.code != code);
         let collided = base.is_some_and(|base| base.findings.iter().any(|finding| finding.code == "key_collisions"));
         self.gains.extend((collided && is_mended("key_collisions")).then(say::ends_collisions));
-        if table.grades.balance == EVEN_AS_SEEN {
+        let rested_on_values = base.is_some_and(|base| base.grades.balance == EVEN_AS_SEEN);
+        if table.grades.balance == EVEN_AS_SEEN && !rested_on_values {
             self.losses.push(say::rests_on_values());
-        } else if table.grades.balance < EVEN_AS_SEEN && base.is_some_and(|base| base.grades.balance == EVEN_AS_SEEN) {
+        } else if table.grades.balance < EVEN_AS_SEEN && rested_on_values {
             self.gains.push(say::holds_anyway());
         }
     }

@@ -1,10 +1,12 @@
 //! On small problems, the search against every order, salt and split method, written out here.
 
 use rowkey_core::advice::Kind;
+use rowkey_core::calculator;
 use rowkey_core::design::Design;
 use rowkey_core::draft::{Draft, Edit};
 use rowkey_core::finding::Severity;
 use rowkey_core::model::Model;
+use rowkey_core::query::Cost;
 
 use super::{advise, costs, draft, report};
 
@@ -44,10 +46,11 @@ fn every_key() -> Vec<String> {
     keys
 }
 
-/// The queries' mean cost.
+/// The queries' mean cost, with the penalty that `docs/advice.md` puts on over 1,000 ranges.
 fn cost(model: &Model) -> f64 {
     let weights = model.design.queries.iter().map(|query| query.weight);
-    let total: f64 = costs(model).iter().zip(weights.clone()).map(|(cost, weight)| cost.score() * weight).sum();
+    let score = |cost: &Cost| cost.score() * if cost.ranges > 1_000.0 { 64.0 } else { 1.0 };
+    let total: f64 = costs(model).iter().zip(weights.clone()).map(|(cost, weight)| score(cost) * weight).sum();
     total / weights.sum::<f64>()
 }
 
@@ -67,8 +70,16 @@ fn is_sound(own: &Draft, key: &str) -> bool {
     })
 }
 
+/// A key's bytes. The adviser counts a salt as four, like a hash.
+fn length(own: &Draft, key: &str) -> usize {
+    let model = with(own, key, "hex").unwrap();
+    let values = [("user", "abcdef"), ("kind", "get"), ("shop", "1234"), ("time", "2025-01-02T00:00:00Z")];
+    let values: Vec<_> = values.into_iter().filter(|(name, _)| key.contains(name)).collect();
+    calculator::key_of(&model, &values).unwrap().len() + if key.starts_with("int8(") { 3 } else { 0 }
+}
+
 #[test]
-fn the_search_reads_as_cheaply_as_the_best_of_all_keys() {
+fn the_search_finds_the_cheapest_and_the_shortest_of_all_keys() {
     let problems: [&[&str]; 4] = [
         &["user = ? and time between ? and ?"],
         &["time between ? and ?"],
@@ -95,5 +106,13 @@ fn the_search_reads_as_cheaply_as_the_best_of_all_keys() {
         let found_cost = cost_of(found);
         let better = ranked.iter().take_while(|(cost, _)| 2.0 * cost < found_cost).find(|(_, key)| is_sound(&own, key));
         assert_eq!(better, None, "{queries:?}: {found} costs {found_cost}");
+
+        // A shorter key counts unless it reads far dearer, or lacks the user, whom the adviser keeps for uniqueness.
+        let proposed = advice.proposals.iter().filter(|proposal| proposal.kind == Kind::NewKey);
+        let shortest = proposed.map(|proposal| length(&own, proposal.table.key.as_deref().unwrap())).min().unwrap();
+        let mut rivals = ranked.iter().take_while(|(cost, _)| *cost < 16.0 * found_cost);
+        let shorter =
+            rivals.find(|(_, key)| key.contains("user") && length(&own, key) < shortest && is_sound(&own, key));
+        assert_eq!(shorter, None, "{queries:?}: the shortest proposal has {shortest} bytes");
     }
 }
