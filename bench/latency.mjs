@@ -27,7 +27,7 @@ function quantile(times, fraction) {
 
 /** @param {number} regions */
 async function open(regions) {
-  const page = await browser.newPage({ viewport: WIDE });
+  const page = await browser.newPage({ viewport: WIDE, locale: "en-US" });
   await page.goto(app + fragment({ design: example.replace("regions = 40", `regions = ${regions}`) }));
   await settled(page);
   return page;
@@ -50,6 +50,21 @@ function whenDrawn(done) {
 }
 
 /**
+ * Starts to watch the main thread. The function that it gives tells of the longest task since.
+ * @param {import("playwright-core").Page} page
+ */
+async function watchTasks(page) {
+  await page.evaluate(`
+    window.tasks = [0];
+    new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration)))
+      .observe({ type: "longtask" });`);
+  return async () => {
+    const longest = Number(await page.evaluate("Math.max(...tasks)"));
+    return longest ? `longest task ${longest} ms` : "no task over 50 ms";
+  };
+}
+
+/**
  * Types digits over the x in `md5(msisdn + "x")`, which changes every row's region.
  * @param {number} regions
  */
@@ -58,10 +73,8 @@ async function typing(regions) {
   const key = page.locator("#key");
   await key.fill((await key.inputValue()).replace("md5(msisdn)", 'md5(msisdn + "x")'));
   await settled(page);
+  const longestTask = await watchTasks(page);
   await page.evaluate(`
-    window.tasks = [0];
-    new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration)))
-      .observe({ type: "longtask" });
     addEventListener("keydown", ({ timeStamp }) => {
       const result = document.querySelector(".balance .drawn");
       window.answered = (${whenDrawn})(() => !result.matches(".late")).then((end) => end - timeStamp);
@@ -74,9 +87,8 @@ async function typing(regions) {
     await page.waitForTimeout(Math.max(0, PAUSE_MILLIS - times[index]));
   }
   await settled(page);
-  const longest = Number(await page.evaluate("Math.max(...tasks)"));
+  const tasks = await longestTask();
   await page.close();
-  const tasks = longest ? `longest task ${longest} ms` : "no task over 50 ms";
   return `median ${quantile(times, 0.5)} ms, 95th percentile ${quantile(times, 0.95)} ms; ${tasks}`;
 }
 
@@ -103,6 +115,27 @@ async function wholeReport() {
   return results.join(", ");
 }
 
+/** From the paste of a million keys until all are counted and the report is drawn. */
+async function pasting() {
+  const page = await open(600);
+  await page.getByRole("button", { name: "Sample", exact: true }).click();
+  await page.evaluate(`
+    window.clipboardData = new DataTransfer();
+    const key = (_, n) => (Math.imul(n, 2654435761) >>> 0).toString(16).padStart(8, "0") + "_order_" + n;
+    clipboardData.setData("text/plain", Array.from({ length: 1e6 }, key).join("\\n"));`);
+  await settled(page);
+  const longestTask = await watchTasks(page);
+  const start = performance.now();
+  // A task that the debugger starts is not observed, so a timer starts it.
+  await page.evaluate(`setTimeout(() => document.querySelector("#sample-text")
+    .dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true })))`);
+  await page.getByText("1,000,000 rows, all counted").waitFor();
+  await settled(page);
+  const result = `${Math.round(performance.now() - start)} ms; ${await longestTask()}`;
+  await page.close();
+  return result;
+}
+
 /** Each run has a browser context of its own, so nothing is cached. */
 async function opening() {
   const times = [];
@@ -120,6 +153,7 @@ try {
   console.log(`Keystroke to chart, 600 regions:    ${await typing(600)}`);
   console.log(`Keystroke to chart, 10,000 regions: ${await typing(10_000)}`);
   console.log(`Edit to the whole report, by tab:   ${await wholeReport()}`);
+  console.log(`Pasting a million keys:             ${await pasting()}`);
   console.log(`Opening the file to a first chart:  ${await opening()}`);
 } finally {
   await browser.close();
