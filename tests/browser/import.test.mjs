@@ -128,15 +128,17 @@ appTest("pastes combine into a real table, which can become the design", { viewp
   await choose(page, "du.txt", paste("constructed/du_h_3col.txt"));
   await choose(page, "jmx.json", paste("constructed/jmx_regions.json"));
   const tab = page.getByRole("tabpanel");
-  assert.match(await tab.innerText(), /comes from the key[^]*holds 9.2 GB[^]*split '0a7776993308caf864c342eb27328d68'/);
+  assert.match(await verdict(page), /as it is:.*comes from the key/);
+  assert.match(await tab.innerText(), /holds 9.2 GB[^]*split '0a7776993308caf864c342eb27328d68'/);
   for (const title of ["Size by region", "Size by server", "Requests by region", "Requests by server"]) {
-    assert.equal(await tab.getByLabel(new RegExp(`^${title}`)).count(), 1, title);
+    assert.equal(await page.getByLabel(new RegExp(`^${title}`)).count(), 1, title);
   }
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), NARROW.width);
   await assertAccessible(page);
   await tab.getByRole("button", { name: "Use its splits and settings" }).click();
   await settled(page);
   assert.equal(await setting(page, "splits.keys").inputValue(), "40000000\n80000000\nc0000000");
+  assert.doesNotMatch(await verdict(page), /as it is/);
 });
 
 appTest("regions on one server of ten are the balancer's fault", async (page) => {

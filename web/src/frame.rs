@@ -23,7 +23,11 @@ pub fn Frame() -> Html {
                     <SplitsPanel />
                     { panels::table_and_cluster(&app) }
                 </div>
-                <BalancePanel />
+                if let Some(real) = app.shown_table() {
+                    { tabs::table::headline(real) }
+                } else {
+                    <BalancePanel />
+                }
                 { tabs::tabs(&app) }
             </main>
         </>

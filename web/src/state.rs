@@ -11,7 +11,7 @@ use rowkey_core::{Error, Lang, advice};
 use yew::prelude::*;
 
 use crate::browser;
-use crate::sample::inbox::{Change, Inbox};
+use crate::sample::inbox::{Change, Inbox, RealTable};
 use crate::shared::Shared;
 use crate::undo::Steps;
 use crate::work::Subject;
@@ -193,6 +193,11 @@ impl State {
         (self.tab, self.side_by_side) = ("compare", true);
     }
 
+    /// The pasted table, while its tab is open.
+    pub fn shown_table(&self) -> Option<&Shared<RealTable>> {
+        self.inbox.real.as_ref().filter(|_| self.tab == "table")
+    }
+
     fn change(&mut self, mut draft: Draft, typed_in: Option<String>) {
         if typed_in.as_deref() == Some("splits.regions") && draft.text("splits.method") == "fitted" {
             draft.apply(&[Edit::remove("splits.keys")]);
@@ -234,6 +239,11 @@ impl Reducible for State {
 
     fn reduce(self: Rc<State>, action: Action) -> Rc<State> {
         let mut state = Rc::unwrap_or_clone(self);
+        // The real table stands where the design's answer does, and gives way when the design changes.
+        let edits = matches!(action, Action::Type(_) | Action::Edit(_) | Action::Open(_) | Action::Undo | Action::Redo);
+        if edits && state.shown_table().is_some() {
+            state.tab = "regions";
+        }
         match action {
             Action::Type(edit) => state.change(state.draft.with(std::slice::from_ref(&edit)), Some(edit.path)),
             Action::Edit(edits) => state.change(state.draft.with(&edits), None),

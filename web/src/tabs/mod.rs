@@ -6,7 +6,7 @@ mod growth;
 mod queries;
 mod regions;
 mod storage;
-mod table;
+pub mod table;
 mod writes;
 
 use yew::prelude::*;
@@ -72,7 +72,7 @@ pub fn tabs(app: &App) -> Html {
                 }
             </div>
             <div role="tabpanel" id="tab-panel" aria-labelledby={format!("tab-{}", open.id)}
-                class={app.error.is_some().then_some("stale")}>
+                class={(app.error.is_some() && app.shown_table().is_none()).then_some("stale")}>
                 { (open.view)() }
             </div>
         </section>

@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use rowkey_core::bytes;
+use rowkey_core::finding::Severity;
 use rowkey_core::import::{Measure, Region};
 use rowkey_core::words::number;
 use yew::prelude::*;
 
+use crate::browser;
 use crate::kit::{self, Bars, Cell, Scale, Table};
 use crate::sample::inbox::{Change, RealTable};
 use crate::shared::Shared;
@@ -20,14 +22,37 @@ fn name_of(measure: Measure) -> &'static str {
     [say::size, say::requests, say::reads, say::writes][measure as usize]()
 }
 
+/// The measures that the pastes give.
+fn known(real: &RealTable) -> Vec<Measure> {
+    Measure::ALL.into_iter().filter(|&measure| real.diagnosis.spreads[measure as usize].is_some()).collect()
+}
+
+/// The table's verdict and sizes, which stand in place of the design's while the tab is open.
+pub fn headline(real: &Shared<RealTable>) -> Html {
+    let (name, diagnosis) = (&real.table.name, &real.diagnosis);
+    let worst = diagnosis.findings.first().map(|finding| finding.severity);
+    // Without figures, a lack of findings is no good news.
+    let severity = worst.or(known(real).is_empty().then_some(Severity::Note));
+    html! {
+        <section class="balance" aria-label={say::table()}>
+            <div class="verdict" role="status" tabindex="-1">
+                { kit::severity(severity) }
+                <p>{ say::as_it_is(if name.is_empty() { say::table() } else { name }) }{ " " }{ kit::message(&diagnosis.verdict) }</p>
+            </div>
+            if known(real).contains(&Measure::Size) {
+                { charts(real, Measure::Size) }
+            }
+            { kit::note(say::not_the_design()) }
+        </section>
+    }
+}
+
 #[component]
 pub fn TableTab() -> Html {
     let app = use_app();
     let chosen = use_state(|| 0);
     let Some(real) = &app.inbox.real else { return kit::nothing() };
-    let diagnosis = &real.diagnosis;
-    let known: Vec<Measure> =
-        Measure::ALL.into_iter().filter(|&measure| diagnosis.spreads[measure as usize].is_some()).collect();
+    let (diagnosis, known) = (&real.diagnosis, known(real));
     let traffic: Vec<Measure> = known.iter().copied().filter(|&measure| measure != Measure::Size).collect();
 
     let setter = chosen.setter();
@@ -36,12 +61,8 @@ pub fn TableTab() -> Html {
         diagnosis.commands.iter().map(|command| format!("{}  # {}\n", command.text, plain(&command.reason))).collect();
     html! {
         <>
-            { heading(&app, real) }
-            <div><p class="diagnosis">{ say::as_it_is(if real.table.name.is_empty() { say::table() } else { &real.table.name }) }{ " " }{ kit::message(&diagnosis.verdict) }</p>{ kit::note(say::not_the_design()) }</div>
             { kit::findings(&app, &app.subject, &diagnosis.findings) }
-            if known.contains(&Measure::Size) {
-                { charts(real, Measure::Size) }
-            }
+            { heading(&app, real) }
             if names.len() > 1 {
                 <div>{ kit::choices(say::requests(), &names, *chosen, (move |index| setter.set(index)).into()) }</div>
             }
@@ -71,6 +92,10 @@ fn heading(app: &App, real: &Shared<RealTable>) -> Html {
     let heap = real.table.servers.first().and_then(|server| server.heap).map(|heap| number::size(heap as f64));
     let error = app.inbox.cluster_figures().into_iter().find_map(|figure| figure?.err());
     let table = real.clone();
+    let adopt = app.dispatcher().reform(move |_| {
+        browser::focus(".verdict".to_owned());
+        Action::Edit(table.table.edits())
+    });
     html! {
         <div class="row real-table">
             if !real.names.is_empty() {
@@ -78,7 +103,7 @@ fn heading(app: &App, real: &Shared<RealTable>) -> Html {
             }
             { cluster(0, say::servers(), real.diagnosis.servers.len().max(1).to_string()) }
             { cluster(1, say::heap(), heap.unwrap_or_default()) }
-            { kit::button("primary", say::use_in_design(), app.dispatcher().reform(move |_| Action::Edit(table.table.edits()))) }
+            { kit::button("primary", say::use_in_design(), adopt) }
             if let Some(error) = error {
                 { kit::error(&error, "", &Callback::noop()) }
             }
