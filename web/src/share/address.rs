@@ -15,6 +15,8 @@ use crate::state::{Action, App, Theme};
 
 /// Safari allows a hundred changes to the history in ten seconds.
 const LEAST_GAP_MILLIS: f64 = 120.0;
+/// A change of address busies the browser, so it waits until the edit's chart is drawn.
+const DELAY_MILLIS: f64 = 60.0;
 /// Packing a huge design is slow, so it gets at most this share of the time.
 const MOST_TIME_SHARE: f64 = 0.1;
 
@@ -169,7 +171,7 @@ impl Bar {
     }
 
     fn write_soon(self: &Rc<Bar>) {
-        let (bar, wait) = (self.clone(), self.free_at.get() - browser::now());
+        let (bar, wait) = (self.clone(), DELAY_MILLIS.max(self.free_at.get() - browser::now()));
         if !self.waiting.replace(true) {
             browser::after(wait as i32, Box::new(move || bar.flush()));
         }

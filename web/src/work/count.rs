@@ -1,6 +1,6 @@
 //! Counts a subject's rows into its regions, in slices across the workers, and reports as it goes.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use rowkey_core::balance::Tally;
@@ -12,15 +12,24 @@ use crate::browser;
 use crate::shared::Shared;
 use crate::state::Action;
 
-/// The first chart rests on this many rows.
+/// An edit's first chart rests on this many rows.
 const FIRST_ROWS: u64 = 100_000;
+/// The least slice, and all that the page counts for its first chart while its workers start.
 const FIRST_SLICE: u64 = 25_000;
+/// Up to this many regions, making the first chart takes less time than asking a worker for it.
+const GLANCED_HERE: usize = 2_000;
+/// After the first chart the workers rest this long, so that the browser has the cores to draw it.
+const DRAWING_MILLIS: i32 = 20;
 /// Slices grow until they take about this long, which is how long an edit may wait for a worker.
 const SLICE_MILLIS: f64 = 12.0;
 /// A slice's tally costs time for each region, so a slice has at least this many rows a region.
 const LEAST_ROWS_A_REGION: u64 = 2;
 /// Progress is shown no sooner, and no more often, than this.
 const PROGRESS_MILLIS: f64 = 250.0;
+
+thread_local! {
+    static IS_OPENING: Cell<bool> = const { Cell::new(true) };
+}
 
 /// How complete a report is.
 #[derive(Clone, Copy, PartialEq)]
@@ -69,17 +78,20 @@ impl Count {
     pub fn start(subject: &Shared<Subject>, whole: &Option<Shared<Tally>>, dispatch: &Callback<Action>) -> Count {
         pool::note_edit();
         let total = subject.rows_to_count();
+        let is_opening = IS_OPENING.replace(false);
+        // With a slice for each worker, the first chart needs the main thread only once.
+        let slice = if pool::has_workers() { FIRST_ROWS.div_ceil(width().max(2) as u64) } else { 0 };
         let state = Rc::new_cyclic(|this| {
             RefCell::new(Counting {
                 this: this.clone(),
                 subject: subject.clone(),
                 dispatch: dispatch.clone(),
                 total,
-                goal: total.min(FIRST_ROWS),
+                goal: total.min(if is_opening { FIRST_SLICE } else { FIRST_ROWS }),
                 handed_out: 0,
                 counted: 0,
                 tally: Tally::default(),
-                slice: FIRST_SLICE.max(subject.model.regions.count() as u64 * LEAST_ROWS_A_REGION),
+                slice: slice.max(FIRST_SLICE).max(subject.model.regions.count() as u64 * LEAST_ROWS_A_REGION),
                 slices: Vec::new(),
                 report: None,
                 progress_told: browser::now(),
@@ -142,24 +154,33 @@ impl Counting {
     }
 
     fn report(&mut self, tally: Shared<Tally>, stage: Stage) {
+        let is_small = self.subject.sample.is_none() && self.subject.model.regions.count() <= GLANCED_HERE;
         let (job, lane) = match stage {
+            Stage::Estimate if is_small => {
+                let report = Report::glance(self.subject.rows(), &tally);
+                return self.show(tally, report, stage);
+            }
             Stage::Estimate => (&jobs::GLANCE, self.lane()),
             Stage::Counted => (&jobs::BALANCE, self.lane()),
             Stage::Complete => (&jobs::REPORT, Lane::Long),
         };
         let counted = tally.clone();
-        let done = self.then(move |this, report| {
-            let outcome = Outcome { subject: this.subject.clone(), tally: counted.clone(), report, stage };
-            this.dispatch.emit(Action::Reported(Shared::new(outcome)));
-            match stage {
-                Stage::Estimate => {
-                    this.goal = this.total;
-                    this.hand_out();
-                }
-                Stage::Counted => this.report(counted, Stage::Complete),
-                Stage::Complete => {}
-            }
-        });
+        let done = self.then(move |this, report| this.show(counted, report, stage));
         self.report = Some(submit(job, &self.subject, &*tally, lane, None, done));
+    }
+
+    /// Hands a report to the page, and starts on the next.
+    fn show(&mut self, tally: Shared<Tally>, report: Report, stage: Stage) {
+        let outcome = Outcome { subject: self.subject.clone(), tally: tally.clone(), report, stage };
+        self.dispatch.emit(Action::Reported(Shared::new(outcome)));
+        match stage {
+            Stage::Estimate => {
+                self.goal = self.total;
+                let go_on = self.then(|this, ()| this.hand_out());
+                browser::after(DRAWING_MILLIS, Box::new(move || go_on(Some(()))));
+            }
+            Stage::Counted => self.report(tally, Stage::Complete),
+            Stage::Complete => {}
+        }
     }
 }

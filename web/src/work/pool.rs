@@ -91,6 +91,11 @@ pub fn width() -> usize {
     (browser::window().navigator().hardware_concurrency() as usize).clamp(1, 8)
 }
 
+/// Whether any worker has started.
+pub(super) fn has_workers() -> bool {
+    POOL.with_borrow(|pool| pool.proven)
+}
+
 pub(super) fn submit(request: Request, done: Done) -> Ticket {
     POOL.with_borrow_mut(|pool| {
         pool.last_id += 1;
