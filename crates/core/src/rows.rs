@@ -1,6 +1,7 @@
 //! The rows that the analyses look at, whether generated or the user's own.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::bytes::Packed;
 use crate::error::Error;
@@ -8,7 +9,7 @@ use crate::fields::{Batch, Generator};
 use crate::key::Builder;
 use crate::model::Model;
 use crate::random::{Shuffle, mix};
-use crate::sample::{Audit, KEPT_ROWS, Sample, SampleRows};
+use crate::sample::{Audit, KEPT_ROWS, Sample, SampleRows, Usable};
 use crate::splits::{self, Fit};
 
 /// By default, balance is counted on this many generated rows a region, within these bounds.
@@ -32,8 +33,7 @@ enum Source {
     /// There is no key, or no usable row.
     Nothing,
     Generated(Generator),
-    /// The numbers of the sample's usable rows.
-    Kept(Vec<u64>),
+    Kept(Arc<Usable>),
 }
 
 /// Some rows and their keys.
@@ -59,14 +59,15 @@ impl<'a> Rows<'a> {
     pub fn new(model: &'a Model, sample: Option<&'a Sample>) -> Result<Rows<'a>, Error> {
         let (source, audit) = match (&model.key, sample) {
             (_, Some(sample @ Sample { rows: SampleRows::Keys(_), .. })) => {
-                (Source::Kept((0..sample.len() as u64).collect()), Audit::default())
+                let all = Usable { numbers: (0..sample.len() as u64).collect(), ..Usable::default() };
+                (Source::Kept(all.into()), Audit::default())
             }
             (None, _) => (Source::Nothing, Audit::default()),
             (Some(key), None) => {
                 (Source::Generated(Generator::new(&key.fields, model.design.seed, model.rows)), Audit::default())
             }
             (Some(key), Some(sample)) => {
-                sample.audit(&key.fields).map(|(usable, audit)| (Source::Kept(usable), audit))?
+                sample.audit(&key.fields).map(|(usable, audit)| (Source::Kept(usable.into()), audit))?
             }
         };
         let order = Shuffle::new(source.len(model).max(1), mix(model.design.seed));
@@ -112,7 +113,7 @@ impl<'a> Rows<'a> {
         numbers.extend(places.start..places.end.min(self.len()));
         self.order.apply(numbers);
         if let Source::Kept(usable) = &self.source {
-            numbers.iter_mut().for_each(|number| *number = usable[*number as usize]);
+            numbers.iter_mut().for_each(|number| *number = usable.numbers[*number as usize]);
         }
     }
 
@@ -159,10 +160,10 @@ impl<'a> Rows<'a> {
 
     /// Makes `batch` hold the fields of the rows with these numbers.
     pub fn fill(&self, numbers: &[u64], batch: &mut Batch) {
-        match (&self.source, self.sample.zip(self.model.key.as_ref())) {
-            (Source::Generated(generator), _) => generator.fill(numbers, batch),
-            (Source::Kept(_), Some((sample, key))) => *batch = sample.batch(&key.fields, numbers).unwrap_or_default(),
-            _ => *batch = Batch::default(),
+        match &self.source {
+            Source::Generated(generator) => generator.fill(numbers, batch),
+            Source::Kept(usable) => usable.fill(numbers, batch),
+            Source::Nothing => *batch = Batch::default(),
         }
     }
 }
@@ -172,7 +173,7 @@ impl Source {
         match self {
             Source::Nothing => 0,
             Source::Generated(_) => model.rows,
-            Source::Kept(usable) => usable.len() as u64,
+            Source::Kept(usable) => usable.numbers.len() as u64,
         }
     }
 }

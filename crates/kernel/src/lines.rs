@@ -1,16 +1,17 @@
 //! Cuts the ordinary lines of a file into cells. It stops at the first line that needs any thought,
 //! such as one with padding, a doubled quote or the wrong number of cells, and leaves that to its caller.
 
+use wide::u8x16;
+
 use crate::{Output, Strings};
 
 /// Appends the cells of the ordinary lines that `text` starts with, and gives how many bytes and lines
 /// they were. A line that equals `header` is not ordinary. The delimiter is not a space.
 pub fn cut_cells(text: &[u8], delimiter: u8, header: &[u8], columns: &mut [Output]) -> (usize, usize) {
-    let stops = table(&[delimiter, b'"', b'\n', b'\r']);
     let (text, mut at, mut lines) = (Strings { data: text, ends: &[] }, 0, 0);
     while at < text.data.len() {
         let is_header = header.first() == Some(&text.data[at]) && text.data[at..].starts_with(header);
-        let Some(next) = cut_row(text, at, delimiter, &stops, columns, is_header) else { break };
+        let Some(next) = cut_row(text, at, delimiter, columns, is_header) else { break };
         (at, lines) = (next, lines + 1);
     }
     (at, lines)
@@ -18,17 +19,10 @@ pub fn cut_cells(text: &[u8], delimiter: u8, header: &[u8], columns: &mut [Outpu
 
 /// Gives where the next line starts, or else leaves the columns as they were.
 #[inline(always)]
-fn cut_row(
-    text: Strings,
-    mut at: usize,
-    delimiter: u8,
-    stops: &[bool; 256],
-    columns: &mut [Output],
-    refused: bool,
-) -> Option<usize> {
+fn cut_row(text: Strings, mut at: usize, delimiter: u8, columns: &mut [Output], refused: bool) -> Option<usize> {
     let (count, mut filled) = (columns.len(), 0);
     for column in columns.iter_mut().filter(|_| !refused) {
-        let Some((start, end, after)) = cell(text.data, at, stops) else { break };
+        let Some((start, end, after)) = cell(text, at, delimiter) else { break };
         let is_last = filled + 1 == count;
         let next = if is_last {
             line_end(text.data, after)
@@ -54,13 +48,28 @@ fn cut_row(
 
 /// Where a cell's text starts and ends, and what comes after the cell.
 #[inline(always)]
-fn cell(text: &[u8], at: usize, stops: &[bool; 256]) -> Option<(usize, usize, usize)> {
-    if *text.get(at)? == b'"' {
-        let end = at + 1 + text[at + 1..].iter().position(|byte| matches!(byte, b'"' | b'\n' | b'\r'))?;
-        return (text[end] == b'"').then_some((at + 1, end, end + 1));
+fn cell(text: Strings, at: usize, delimiter: u8) -> Option<(usize, usize, usize)> {
+    if *text.data.get(at)? == b'"' {
+        let end = find(text, at + 1, [b'"', b'\n', b'\r'])?;
+        return (text.data[end] == b'"').then_some((at + 1, end, end + 1));
     }
-    let end = at + text[at..].iter().position(|&byte| stops[usize::from(byte)])?;
-    is_trimmed(&text[at..end]).then_some((at, end, end))
+    let end = find(text, at, [delimiter, b'"', b'\n', b'\r'])?;
+    is_trimmed(&text.data[at..end]).then_some((at, end, end))
+}
+
+/// Where the first of some bytes is, from `at` on.
+#[inline(always)]
+fn find<const N: usize>(text: Strings, mut at: usize, wanted: [u8; N]) -> Option<usize> {
+    while at < text.data.len() {
+        let bytes = u8x16::from_array(text.read(at));
+        let found = wanted.iter().fold(u8x16::splat(0), |found, &byte| found | bytes.simd_eq(u8x16::splat(byte)));
+        if found.to_bitmask() != 0 {
+            // The padding past the end could pass for a delimiter of 0.
+            return Some(at + found.to_bitmask().trailing_zeros() as usize).filter(|&at| at < text.data.len());
+        }
+        at += 16;
+    }
+    None
 }
 
 /// Whether the text surely has no blank at either end. The bytes that can lead a Unicode space or a
@@ -68,20 +77,22 @@ fn cell(text: &[u8], at: usize, stops: &[bool; 256]) -> Option<(usize, usize, us
 #[inline(always)]
 fn is_trimmed(text: &[u8]) -> bool {
     let is_solid = |byte: &u8| !matches!(byte, 0..=b' ' | 0xC2 | 0xE1..=0xE3 | 0xEF);
+    if let [b'!'..=b'~', .., b'!'..=b'~'] = text {
+        return true;
+    }
     text.first().is_none_or(is_solid) && text.iter().rfind(|byte| !(0x80..0xC0).contains(*byte)).is_none_or(is_solid)
 }
 
 /// As [`cut_cells`], for whole keys of up to `longest` bytes. One with a space, a quote, an escape, a
 /// damaged character or the start of a number such as `1.8E+10` is not ordinary.
 pub fn cut_keys(text: &[u8], longest: usize, keys: &mut Output) -> (usize, usize) {
-    let stops = table(b"\n\r \"\\`\xEF");
-    let (mut at, mut lines) = (0, 0);
-    while let Some(length) = text[at..].iter().position(|&byte| stops[usize::from(byte)]) {
-        let key = &text[at..at + length];
+    let (strings, mut at, mut lines) = (Strings { data: text, ends: &[] }, 0, 0);
+    while let Some(end) = find(strings, at, *b"\n\r \"\\`\xEF") {
+        let (key, length) = (&text[at..end], end - at);
         let is_ordinary =
             (1..=longest).contains(&length) && is_trimmed(key) && !matches!(key, [b'1'..=b'9', b'.' | b',' | b'E', ..]);
-        let Some(next) = line_end(text, at + length).filter(|_| is_ordinary) else { break };
-        append(Strings { data: text, ends: &[] }, at, at + length, keys);
+        let Some(next) = line_end(text, end).filter(|_| is_ordinary) else { break };
+        append(strings, at, end, keys);
         (at, lines) = (next, lines + 1);
     }
     (at, lines)
@@ -107,12 +118,6 @@ pub fn retain(strings: Output, keep: &[bool]) {
     }
     strings.data.truncate(length);
     strings.ends.truncate(count);
-}
-
-fn table(members: &[u8]) -> [bool; 256] {
-    let mut table = [false; 256];
-    members.iter().for_each(|&member| table[usize::from(member)] = true);
-    table
 }
 
 #[inline(always)]

@@ -37,6 +37,12 @@ pub fn draw_all(seed: u64, rows: &[u64], out: &mut Vec<u64>) {
     out.extend(rows.iter().map(|&row| scalar(draw(seed, row))));
 }
 
+/// Of `count` draws from number `first` on, the place and value of each that is at most `most`.
+pub fn low_draws(seed: u64, first: u64, count: usize, most: u64) -> Vec<(usize, u64)> {
+    let draws = (0..count).map(|place| (place, scalar(draw(seed, first + place as u64))));
+    draws.filter(|&(_, bits)| bits <= most).collect()
+}
+
 /// Turns random bits into numbers in `0..bound`.
 pub fn below_all(bits: &mut [u64], bound: u64) {
     bits.iter_mut().for_each(|bits| *bits = scalar(below(*bits, bound)));

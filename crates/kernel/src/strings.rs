@@ -73,6 +73,15 @@ pub fn slice(strings: Strings, from: i32, to: Option<i32>, out: Output) -> bool 
     in_range
 }
 
+/// The strings with these indexes.
+pub fn gather(strings: Strings, indexes: &[usize], out: Output) {
+    let spans = || indexes.iter().map(|&index| strings.span(index));
+    out.fill(indexes.len(), spans().map(|(start, end)| end - start).sum(), |row, data, at| {
+        let (start, end) = strings.span(indexes[row]);
+        copy(strings, start, end, data, at)
+    });
+}
+
 /// Each string's bytes, last first.
 pub fn reverse(strings: Strings, out: Output) {
     out.fill(strings.ends.len(), strings.data.len(), |row, data, _| {

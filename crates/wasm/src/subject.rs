@@ -12,9 +12,6 @@ use wasm_bindgen::prelude::*;
 
 use crate::convert::Given;
 
-/// The importer's buffers grow with the slices that it is given.
-const SLICE: usize = 1 << 20;
-
 pub struct Subject {
     model: Model,
     sample: Option<Sample>,
@@ -57,7 +54,7 @@ impl Subject {
 
 fn count(design: &Design, file: &[u8], options: &Options) -> Result<(Imported, Option<Tally>), Error> {
     let mut counter = Counter::new(design.clone(), options.clone(), decoders);
-    file.chunks(SLICE).try_for_each(|slice| counter.push(slice))?;
+    counter.push(file)?;
     counter.finish()
 }
 

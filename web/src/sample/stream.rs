@@ -15,8 +15,8 @@ use crate::browser;
 use crate::shared::Shared;
 use crate::work::{Lane, Subject, Ticket, jobs, submit};
 
-/// About 15 ms of work, which is how long an edit may wait for this worker.
-const SLICE: f64 = 1_048_576.0;
+/// About 25 ms of work, which is how long an edit may wait for this worker. It idles between slices.
+const SLICE: f64 = 4_194_304.0;
 const PROGRESS_MILLIS: f64 = 150.0;
 
 /// What a file held, and the tally of all its rows if they are more than its sample keeps.

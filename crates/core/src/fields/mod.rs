@@ -163,6 +163,20 @@ pub struct Batch {
 }
 
 impl Batch {
+    /// Makes `picked` hold the rows with these indexes.
+    pub(crate) fn pick(&self, indexes: &[usize], picked: &mut Batch) {
+        picked.len = indexes.len();
+        picked.columns.resize(self.columns.len(), Column::Numbers(Vec::new()));
+        for (from, to) in self.columns.iter().zip(&mut picked.columns) {
+            match from {
+                Column::Text(texts) => {
+                    rowkey_kernel::strings::gather(texts.strings(), indexes, to.texts_mut().output())
+                }
+                Column::Numbers(numbers) => to.emptied_numbers().extend(indexes.iter().map(|&index| numbers[index])),
+            }
+        }
+    }
+
     /// One row's values.
     pub fn row(&self, index: usize) -> Vec<Value> {
         let value = |column: &Column| match column {

@@ -10,7 +10,7 @@ use crate::fields::Batch;
 use crate::model::Model;
 use crate::sample::{Audit, CellReader, Sample, SampleRows};
 
-/// An [`Importer`] that also counts, with no allocation for a good row. Give it a megabyte or so at a time.
+/// An [`Importer`] that also counts, with no allocation for a good row.
 pub struct Counter {
     importer: Importer,
     design: Design,

@@ -67,6 +67,12 @@ impl TextReader {
         self.encoding.unwrap_or_default()
     }
 
+    /// The bytes as they are, if that is what `push` would make of them.
+    pub fn unchanged<'a>(&self, bytes: &'a [u8]) -> Option<&'a str> {
+        let is_utf8 = self.encoding.map_or_else(|| bytes.is_ascii(), |encoding| encoding == Encoding::Utf8);
+        (self.spoke && self.held.is_empty() && is_utf8).then(|| str::from_utf8(bytes).ok())?
+    }
+
     /// Puts into the empty `text` whatever can be decoded so far.
     pub fn push(&mut self, bytes: &[u8], last: bool, text: &mut String) -> Result<(), Error> {
         self.held.extend_from_slice(bytes);

@@ -10,6 +10,8 @@ use crate::error::Error;
 use crate::sample::Sample;
 use crate::words::import as say;
 
+/// How much is unpacked at a time, which bounds the buffers.
+const PIECE: usize = 1 << 20;
 /// How much text the format is told from.
 const HEAD: usize = 1 << 18;
 /// The longest text that is read whole. `status 'detailed'` takes about 100 MB for 200,000 regions.
@@ -35,7 +37,7 @@ impl Importer {
     }
 
     pub fn push(&mut self, bytes: &[u8], sink: Sink) -> Result<(), Error> {
-        self.unpack(bytes, false, sink)
+        bytes.chunks(PIECE).try_for_each(|piece| self.unpack(piece, false, sink))
     }
 
     pub fn finish(mut self, sink: Sink) -> Result<Imported, Error> {
@@ -51,6 +53,9 @@ impl Importer {
 
     fn unpack(&mut self, bytes: &[u8], last: bool, sink: Sink) -> Result<(), Error> {
         self.unpacker.push(bytes, last, &mut |bytes| {
+            if let Some(text) = self.decoder.unchanged(bytes) {
+                return self.content.push(text, false, sink);
+            }
             self.decoded.clear();
             self.decoder.push(bytes, false, &mut self.decoded)?;
             self.content.push(&self.decoded, false, sink)

@@ -1,7 +1,8 @@
 //! Keeps a bounded, fair choice of the rows that stream past.
 
+use rowkey_kernel::random::low_draws;
+
 use super::Sample;
-use crate::random;
 
 /// The most rows that are kept.
 pub const KEPT_ROWS: usize = 200_000;
@@ -11,7 +12,7 @@ pub const KEPT_BYTES: usize = 10 << 20;
 const SEED: u64 = 0x5A4D_504C;
 /// Tickets are compared by rank: the top bits of the ticket as a float, so that ranks are about 1% apart.
 const RANK_SHIFT: u32 = 17;
-const RANKS: usize = 1 << (31 - RANK_SHIFT);
+const RANKS: usize = ((u64::MAX as f32).to_bits() >> RANK_SHIFT) as usize + 1;
 
 /// Gives each row a random ticket and keeps the lowest tickets. Every row has the same chance
 /// wherever it stands, so a sorted file gives as fair a choice as a shuffled one. The ticket comes
@@ -35,8 +36,9 @@ impl Keeper {
             Sample { total: 0, ..empty }
         });
         let (from, mut to) = (chunk.rows.lists(), kept.rows.lists_mut());
-        for row in 0..chunk.len() {
-            let rank = (random::draw(SEED, kept.total + row as u64) as f32).to_bits() >> RANK_SHIFT;
+        let most = f32::from_bits((self.totals.len() as u32) << RANK_SHIFT) as u64;
+        for (row, ticket) in low_draws(SEED, kept.total, chunk.len(), most) {
+            let rank = (ticket as f32).to_bits() >> RANK_SHIFT;
             // Ranks that are too high to keep have been cut from the totals.
             let Some(total) = self.totals.get_mut(rank as usize) else { continue };
             let mut bytes = 0;

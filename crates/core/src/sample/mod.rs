@@ -47,6 +47,26 @@ pub enum SampleRows {
     Columns(Vec<(String, Packed)>),
 }
 
+/// The kept rows that can be read.
+#[derive(Debug, Default)]
+pub struct Usable {
+    /// Their numbers among the kept rows, ascending.
+    pub numbers: Vec<u64>,
+    /// Their values; no columns when the sample is whole keys.
+    pub batch: Batch,
+}
+
+impl Usable {
+    /// Makes `batch` hold the rows with some of these numbers.
+    pub(crate) fn fill(&self, numbers: &[u64], batch: &mut Batch) {
+        let index = |number: &u64| match self.numbers.get(*number as usize) {
+            Some(same) if same == number => *number as usize,
+            _ => self.numbers.partition_point(|other| other < number),
+        };
+        self.batch.pick(&numbers.iter().map(index).collect::<Vec<_>>(), batch);
+    }
+}
+
 /// How much of the table the source says that it covers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Coverage {
@@ -123,12 +143,12 @@ impl Sample {
         Ok(batch)
     }
 
-    /// The numbers of the kept rows that can be read as the fields' types, and what is wrong with the others.
-    pub fn audit(&self, fields: &[Field]) -> Result<(Vec<u64>, Audit), Error> {
+    /// The kept rows that can be read as the fields' types, and what is wrong with the others.
+    pub fn audit(&self, fields: &[Field]) -> Result<(Usable, Audit), Error> {
         let mut reader = CellReader::new(self, fields)?;
-        let (mut batch, mut usable, mut audit) = (reader.empty_batch(), Vec::new(), Audit::default());
-        reader.read_all(self, &mut batch, &mut usable, &mut audit);
-        Ok((usable, audit))
+        let (mut batch, mut numbers, mut audit) = (reader.empty_batch(), Vec::new(), Audit::default());
+        reader.read_all(self, &mut batch, &mut numbers, &mut audit);
+        Ok((Usable { numbers, batch }, audit))
     }
 
     /// Empties the rows and keeps their memory.

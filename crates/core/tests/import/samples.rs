@@ -93,8 +93,8 @@ fn cells_are_read_as_their_fields_types() {
     let csv = "MSISDN,Time\n18777210656,2017-08-01T14:26:54.645Z\n1.87772E+10,1501597614\n08777210656,1501597614645\n18777210657,soon\n";
     let sample = read(csv).sample.unwrap();
     let (usable, audit) = sample.audit(&fields).unwrap();
-    assert_eq!(usable, [0, 2]);
-    let batch = sample.batch(&fields, &usable).unwrap();
+    assert_eq!(usable.numbers, [0, 2]);
+    let batch = usable.batch;
     assert_eq!(batch.row(1), [Value::Text("08777210656".into()), Value::Number(1_501_597_614_645)]);
     assert_eq!(batch.row(0)[1], batch.row(1)[1]);
     let unreadable: Vec<String> = audit.unreadable.messages().map(|message| message.to_string()).collect();
@@ -274,10 +274,7 @@ fn a_date_with_the_year_last_is_read_only_when_its_file_shows_the_order() {
     let first_time = |cells: [&str; 2]| {
         let sample = read(format!("t;id\n{};a\n{};b\n", cells[0], cells[1])).sample.unwrap();
         let (usable, audit) = sample.audit(&fields).unwrap();
-        audit
-            .unreadable
-            .first_error()
-            .map_or_else(|| Ok(sample.batch(&fields, &usable).unwrap().row(0)[0].clone()), Err)
+        audit.unreadable.first_error().map_or_else(|| Ok(usable.batch.row(0)[0].clone()), Err)
     };
     // 2017-08-01T14:26:00Z.
     let expected = Ok(Value::Number(1_501_597_560_000));
