@@ -136,12 +136,13 @@ async function pasting() {
   return result;
 }
 
-/** Each run has a browser context of its own, so nothing is cached. */
+/** Each run has a browser context of its own, so nothing is cached, and waits until the last is gone. */
 async function opening() {
   const times = [];
   for (let run = 0; run < RUNS; run++) {
     const page = await browser.newPage({ viewport: WIDE });
     await page.addInitScript(`window.charted = (${whenDrawn})(() => !!document.querySelector(".plot svg"))`);
+    await page.waitForTimeout(1000);
     await page.goto(app);
     times.push(Number(await page.evaluate("charted")));
     await page.close();

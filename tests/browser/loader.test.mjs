@@ -1,10 +1,17 @@
 import assert from "node:assert/strict";
 
-import { appTest, browserTest, fragment } from "./support/harness.mjs";
+import { appTest, browserTest, fragment, settled } from "./support/harness.mjs";
 
 appTest("the site starts under any path and can start a worker", async (page) => {
   assert.equal(await page.evaluate(() => globalThis.rowkeyWorker() instanceof Worker), true);
   assert.equal(await page.locator(".boot").count(), 0);
+});
+
+browserTest("the single file opens in a browser that lacks Uint8Array.fromBase64", {}, async (page, site) => {
+  await page.addInitScript(() => delete Uint8Array.fromBase64);
+  await page.goto(`${site}rowkey-lab.html`);
+  await settled(page);
+  assert.match(await page.locator(".verdict").innerText(), /^Even/);
 });
 
 for (const [lang, reason] of [["en", /switched off/], ["zh-Hans", /已将其关闭/], ["zh-Hant", /已將其關閉/]]) {

@@ -65,8 +65,10 @@ function obstacle() {
 /** @returns {Promise<Uint8Array<ArrayBuffer>>} */
 async function packedWasm() {
   if (inlineWasm) {
-    const text = atob(inlineWasm.textContent || "");
+    const base64 = inlineWasm.textContent || "";
     inlineWasm.remove();
+    if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64);
+    const text = atob(base64);
     const bytes = new Uint8Array(text.length);
     for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
     return bytes;

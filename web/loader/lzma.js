@@ -13,15 +13,16 @@ function unpack(input) {
   if (input[0] !== PROPERTIES) return input;
   const header = new DataView(input.buffer, input.byteOffset);
   const output = new Uint8Array(header.getUint32(5, true));
-  const decoder = new RangeDecoder(input, header.getUint32(14));
+  const decoder = new RangeDecoder(input, header.getInt32(14));
 
   // The state sums up the last few steps: below 7, the last was a literal.
   let state = 0;
   /** The four latest distances, less one. */
-  const recent = [0, 0, 0, 0];
+  const recent = new Int32Array(4);
   for (let at = 0; at < output.length; ) {
     if (!decoder.bit(IS_MATCH + state)) {
-      output[at] = decoder.literal(at ? output[at - 1] : 0, state < 7 ? -1 : output[at - recent[0] - 1]);
+      const table = LITERAL + (at ? output[at - 1] >> 5 : 0) * 0x300;
+      output[at] = decoder.tree(table, 8, state < 7 ? 0 : 0x100, state < 7 ? 0 : output[at - recent[0] - 1]);
       at++;
       state = state < 4 ? 0 : state < 10 ? state - 3 : state - 6;
       continue;
@@ -46,7 +47,7 @@ function unpack(input) {
 
 /**
  * Puts a distance first, in place of the one at `index`.
- * @param {number[]} recent
+ * @param {Int32Array} recent
  * @param {number} index
  * @param {number} distance
  */
@@ -70,6 +71,7 @@ const LITERAL = ALIGN + 16;
 
 const RANGE = 0;
 const CODE = 1;
+const NEXT = 2;
 
 class RangeDecoder {
   /**
@@ -78,18 +80,9 @@ class RangeDecoder {
    */
   constructor(input, code) {
     this.input = input;
-    this.next = 18;
     // In a typed array, 32-bit values need no boxing.
-    this.registers = Uint32Array.of(0xffffffff, code);
+    this.registers = Int32Array.of(-1, code, 18);
     this.odds = new Uint16Array(LITERAL + 8 * 0x300).fill(1024);
-  }
-
-  /** @returns {void} */
-  refill() {
-    const registers = this.registers;
-    if (registers[RANGE] >>> 24) return;
-    registers[RANGE] <<= 8;
-    registers[CODE] = (registers[CODE] << 8) | this.input[this.next++];
   }
 
   /**
@@ -97,19 +90,7 @@ class RangeDecoder {
    * @returns {number}
    */
   bit(index) {
-    const { registers, odds } = this;
-    const bound = Math.imul(registers[RANGE] >>> 11, odds[index]) >>> 0;
-    const bit = registers[CODE] < bound ? 0 : 1;
-    if (bit) {
-      registers[RANGE] -= bound;
-      registers[CODE] -= bound;
-      odds[index] -= odds[index] >> 5;
-    } else {
-      registers[RANGE] = bound;
-      odds[index] += (2048 - odds[index]) >> 5;
-    }
-    this.refill();
-    return bit;
+    return this.tree(index - 1, 1);
   }
 
   /**
@@ -117,26 +98,54 @@ class RangeDecoder {
    * @returns {number} bits that are as likely 0 as 1
    */
   plainBits(count) {
-    const registers = this.registers;
+    const { registers, input } = this;
+    let range = registers[RANGE];
+    let code = registers[CODE];
     let value = 0;
     for (; count > 0; count--) {
-      registers[RANGE] >>>= 1;
-      const bit = registers[CODE] < registers[RANGE] ? 0 : 1;
-      if (bit) registers[CODE] -= registers[RANGE];
-      value = (value << 1) | bit;
-      this.refill();
+      range = (range >>> 1) | 0;
+      const ones = ~((code - range) >> 31);
+      code = (code - (range & ones)) | 0;
+      value = (value << 1) - ones;
+      if (range >>> 24) continue;
+      range <<= 8;
+      code = (code << 8) | input[registers[NEXT]++];
     }
+    registers[RANGE] = range;
+    registers[CODE] = code;
     return value;
   }
 
   /**
+   * A bit cannot be predicted, so it is a mask, `ones`, and never a branch.
    * @param {number} table
    * @param {number} count
+   * @param {number} agrees 0x100 for a byte that has tables of its own while it agrees with `predicted`
+   * @param {number} predicted the byte that the last match would have gone on with
    * @returns {number} bits that each depend on those before, the highest first
    */
-  tree(table, count) {
+  tree(table, count, agrees = 0, predicted = 0) {
+    const { registers, input, odds } = this;
+    let range = registers[RANGE];
+    let code = registers[CODE];
     let node = 1;
-    while (node < 1 << count) node = (node << 1) | this.bit(table + node);
+    for (let left = count; left > 0; left--) {
+      predicted <<= 1;
+      const index = table + agrees + (predicted & agrees) + node;
+      const chance = odds[index];
+      const bound = Math.imul(range >>> 11, chance);
+      const ones = (+(code >>> 0 >= bound >>> 0) << 31) >> 31;
+      range = (bound + ((range - bound - bound) & ones)) | 0;
+      code = (code - (bound & ones)) | 0;
+      odds[index] = chance + (((2048 - chance) >> 5) & ~ones) - ((chance >> 5) & ones);
+      node = (node << 1) - ones;
+      agrees &= ~(predicted ^ ones);
+      if (range >>> 24) continue;
+      range <<= 8;
+      code = (code << 8) | input[registers[NEXT]++];
+    }
+    registers[RANGE] = range;
+    registers[CODE] = code;
     return node - (1 << count);
   }
 
@@ -150,23 +159,6 @@ class RangeDecoder {
     let value = 0;
     for (let place = 0; place < count; place++) value = (value << 1) | ((bits >> place) & 1);
     return value;
-  }
-
-  /**
-   * @param {number} previous the byte before
-   * @param {number} predicted the byte that the last match would have gone on with, or -1
-   * @returns {number}
-   */
-  literal(previous, predicted) {
-    const table = LITERAL + (previous >> 5) * 0x300;
-    let node = 1;
-    for (let place = 7, agrees = predicted >= 0; place >= 0; place--) {
-      const expected = (predicted >> place) & 1;
-      const bit = this.bit(table + node + (agrees ? (1 + expected) << 8 : 0));
-      agrees = agrees && bit === expected;
-      node = (node << 1) | bit;
-    }
-    return node & 0xff;
   }
 
   /**

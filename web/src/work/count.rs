@@ -14,7 +14,7 @@ use crate::state::Action;
 
 /// An edit's first chart rests on this many rows.
 const FIRST_ROWS: u64 = 100_000;
-/// The least slice, and all that the page counts for its first chart while its workers start.
+/// The least slice, and all that the page counts for its very first chart, before it starts any worker.
 const FIRST_SLICE: u64 = 25_000;
 /// Up to this many regions, making the first chart takes less time than asking a worker for it.
 const GLANCED_HERE: usize = 2_000;
@@ -78,7 +78,7 @@ impl Count {
     pub fn start(subject: &Shared<Subject>, whole: &Option<Shared<Tally>>, dispatch: &Callback<Action>) -> Count {
         pool::note_edit();
         let total = subject.rows_to_count();
-        let is_opening = IS_OPENING.replace(false);
+        let is_opening = IS_OPENING.replace(false) && is_small(subject);
         // With a slice for each worker, the first chart needs the main thread only once.
         let slice = if pool::has_workers() { FIRST_ROWS.div_ceil(width().max(2) as u64) } else { 0 };
         let state = Rc::new_cyclic(|this| {
@@ -99,10 +99,15 @@ impl Count {
         });
         match whole {
             Some(tally) => state.borrow_mut().report(tally.clone(), Stage::Counted),
+            None if is_opening => state.borrow_mut().count_here(),
             None => state.borrow_mut().hand_out(),
         }
         Count { _state: state }
     }
+}
+
+fn is_small(subject: &Subject) -> bool {
+    subject.sample.is_none() && subject.model.regions.count() <= GLANCED_HERE
 }
 
 impl Counting {
@@ -131,6 +136,11 @@ impl Counting {
         }
     }
 
+    fn count_here(&mut self) {
+        self.handed_out = self.goal;
+        self.add(0, self.goal, Tally::of(self.subject.rows(), 0..self.goal), SLICE_MILLIS);
+    }
+
     fn add(&mut self, first: u64, rows: u64, part: Tally, millis: f64) {
         self.slices.retain(|slice| slice.0 != first);
         self.counted += rows;
@@ -154,9 +164,8 @@ impl Counting {
     }
 
     fn report(&mut self, tally: Shared<Tally>, stage: Stage) {
-        let is_small = self.subject.sample.is_none() && self.subject.model.regions.count() <= GLANCED_HERE;
         let (job, lane) = match stage {
-            Stage::Estimate if is_small => {
+            Stage::Estimate if is_small(&self.subject) => {
                 let report = Report::glance(self.subject.rows(), &tally);
                 return self.show(tally, report, stage);
             }
