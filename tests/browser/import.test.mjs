@@ -133,6 +133,8 @@ appTest("pastes combine into a real table, which can become the design", { viewp
   for (const title of ["Size by region", "Size by server", "Requests by region", "Requests by server"]) {
     assert.equal(await page.getByLabel(new RegExp(`^${title}`)).count(), 1, title);
   }
+  // JMX covers one server, so the other's regions have no count, which is not a count of 0.
+  assert.match(await page.getByLabel(/^Requests by server/).evaluate((chart) => chart.parentElement.textContent), /not known/);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), NARROW.width);
   await assertAccessible(page);
   await tab.getByRole("button", { name: "Use its splits and settings" }).click();

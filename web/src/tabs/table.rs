@@ -13,7 +13,7 @@ use crate::kit::{self, Bars, Cell, Scale, Table};
 use crate::sample::inbox::{Change, RealTable};
 use crate::shared::Shared;
 use crate::state::{Action, App, use_app};
-use crate::words::{plain, real_table as say};
+use crate::words::{self, plain, real_table as say};
 
 /// More servers than this have no room for their names under their bars.
 const SERVERS_NAMED: usize = 4;
@@ -119,25 +119,28 @@ fn place(region: &Region) -> String {
 fn charts(real: &Shared<RealTable>, measure: Measure) -> Html {
     let (name, servers) = (name_of(measure), &real.diagnosis.servers);
     let scale = if measure == Measure::Size { Scale::Bytes } else { Scale::Count };
-    let print =
+    let amount =
         move |value: f64| if measure == Measure::Size { number::size(value) } else { number::count(value as u64) };
-    let chart = |title: String, x_title, values: Vec<f64>, describe: Rc<dyn Fn(usize) -> String>| {
+    let chart = |title: String, x_title, given: Vec<Option<f64>>, describe: Rc<dyn Fn(usize) -> String>| {
+        let values: Vec<f64> = given.iter().map(|value| value.unwrap_or_default()).collect();
+        let unknown = given.iter().map(Option::is_none).collect();
         let top = (0..values.len()).fold(0, |top, index| if values[index] > values[top] { index } else { top });
         let bars = Bars::new("real-table", &title, values, scale.clone());
-        Bars { summary: say::highest(describe(top)), y_title: name, x_title, describe, ..bars }.chart()
+        Bars { summary: say::highest(describe(top)), y_title: name, x_title, unknown, describe, ..bars }.chart()
     };
+    let print = move |value: Option<f64>| value.map_or_else(|| words::kit::unknown().to_owned(), amount);
     let (of_region, of_server) = (real.clone(), real.clone());
     let region = move |index: usize| {
         let region = &of_region.table.regions[index];
-        let value = measure.of(region).map_or_else(|| say::unknown().to_owned(), |value| print(value as f64));
+        let value = print(measure.of(region).map(|value| value as f64));
         say::region_details(index, value, place(region), region.server.as_deref().unwrap_or("?"))
     };
     let server = move |index: usize| {
         let server = &of_server.diagnosis.servers[index];
-        say::server_details(&server.name, print(server.totals[measure as usize].unwrap_or_default()), server.regions)
+        say::server_details(&server.name, print(server.totals[measure as usize]), server.regions)
     };
-    let by_region = real.table.regions.iter().map(|region| measure.of(region).unwrap_or_default() as f64).collect();
-    let by_server = servers.iter().map(|server| server.totals[measure as usize].unwrap_or_default()).collect();
+    let by_region = real.table.regions.iter().map(|region| measure.of(region).map(|value| value as f64)).collect();
+    let by_server = servers.iter().map(|server| server.totals[measure as usize]).collect();
     let mut of_servers =
         (!servers.is_empty()).then(|| chart(say::by_server(name), say::server(), by_server, Rc::new(server)));
     if let Some(chart) = of_servers.as_mut().filter(|_| servers.len() <= SERVERS_NAMED) {

@@ -28,6 +28,8 @@ pub struct Bars {
     pub x_title: &'static str,
     /// For each value, whether no key can reach it. May be empty.
     pub unreachable: Vec<bool>,
+    /// For each value, whether it only stands in for one that is not known. May be empty.
+    pub unknown: Vec<bool>,
     /// For each value, whether it is picked out, and the legend's entry for that. May be empty.
     pub highlighted: (Vec<bool>, String),
     /// A level worth comparing with, such as the region size, and its entry in the legend.
@@ -51,6 +53,7 @@ impl Bars {
             y_title: "",
             x_title: say::region(),
             unreachable: Vec::new(),
+            unknown: Vec::new(),
             highlighted: Default::default(),
             limit: None,
             describe: Rc::new(move |index| say::bar(index, printer.print(shown[index]))),
@@ -69,7 +72,8 @@ impl Bars {
         let mut layers = self.layers(&groups, top);
         let level = |value: f64| Marks::Dashed(vec![[0.0, value], [count as f64, value]]);
         if count > 1 && greatest > 0.0 {
-            layers.push(Layer::new(level(self.values.iter().sum::<f64>() / count as f64), Ink::Text, say::mean()));
+            let known = count - self.unknown.iter().filter(|&&unknown| unknown).count();
+            layers.push(Layer::new(level(self.values.iter().sum::<f64>() / known as f64), Ink::Text, say::mean()));
         }
         layers.extend(limit.map(|(value, label)| {
             Layer::new(Marks::Line(vec![[0.0, *value], [count as f64, *value]]), Ink::Warning, label)
@@ -101,8 +105,10 @@ impl Bars {
         let bar =
             |group: &Group, height| [group.range.start as f64 + inset, 0.0, group.range.end as f64 - inset, height];
         let bars = |height: &dyn Fn(&Group) -> f64| Marks::Bars(groups.iter().map(|g| bar(g, height(g))).collect());
-        let mut layers =
-            vec![Layer::new(Marks::Hatched(bands(groups, &self.unreachable, top)), Ink::Bad, say::unreachable())];
+        let mut layers = vec![
+            Layer::new(Marks::Hatched(bands(groups, &self.unreachable, top)), Ink::Bad, say::unreachable()),
+            Layer::new(Marks::Hatched(bands(groups, &self.unknown, top)), Ink::Muted, say::unknown()),
+        ];
         let ink = if highlighted.contains(&true) { Ink::Soft } else { Ink::Main };
         if groups.len() < self.values.len() {
             let size = groups[0].range.len();
@@ -111,7 +117,9 @@ impl Bars {
         } else {
             layers.push(Layer::new(bars(&|group| group.greatest), ink, ""));
         }
-        let is_empty = |index: usize| self.values[index] == 0.0 && self.unreachable.get(index) != Some(&true);
+        let is_hatched =
+            |index: usize| [&self.unreachable, &self.unknown].iter().any(|set| set.get(index) == Some(&true));
+        let is_empty = |index: usize| self.values[index] == 0.0 && !is_hatched(index);
         let empty = groups.iter().filter(|group| group.range.clone().any(is_empty));
         let empty = empty.map(|group| [(group.range.start + group.range.end) as f64 / 2.0, 0.0]).collect();
         layers.push(Layer::new(Marks::Diamonds(empty), Ink::Warning, say::empty()));
