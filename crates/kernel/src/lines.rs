@@ -83,14 +83,15 @@ fn is_trimmed(text: &[u8]) -> bool {
     text.first().is_none_or(is_solid) && text.iter().rfind(|byte| !(0x80..0xC0).contains(*byte)).is_none_or(is_solid)
 }
 
-/// As [`cut_cells`], for whole keys of up to `longest` bytes. One with a space, a quote, an escape, a
-/// damaged character or the start of a number such as `1.8E+10` is not ordinary.
-pub fn cut_keys(text: &[u8], longest: usize, keys: &mut Output) -> (usize, usize) {
+/// As [`cut_cells`], for whole keys of up to `longest` bytes. One with a space, a quote, an escape or a
+/// damaged character is not ordinary, nor is one that could be a prompt, `1.8E+10` or `18777210656.0`.
+pub fn cut_keys(text: &[u8], longest: usize, header: &[u8], keys: &mut Output) -> (usize, usize) {
     let (strings, mut at, mut lines) = (Strings { data: text, ends: &[] }, 0, 0);
     while let Some(end) = find(strings, at, *b"\n\r \"\\`\xEF") {
         let (key, length) = (&text[at..end], end - at);
-        let is_ordinary =
-            (1..=longest).contains(&length) && is_trimmed(key) && !matches!(key, [b'1'..=b'9', b'.' | b',' | b'E', ..]);
+        let is_odd = matches!(key, [b'1'..=b'9', b'.' | b',' | b'E', ..] | [.., b'.', b'0'] | [.., b'>' | b'*']);
+        let is_header = key.first() == header.first() && key == header;
+        let is_ordinary = (1..=longest).contains(&length) && is_trimmed(key) && !is_odd && !is_header;
         let Some(next) = line_end(text, end).filter(|_| is_ordinary) else { break };
         append(strings, at, end, keys);
         (at, lines) = (next, lines + 1);

@@ -85,10 +85,11 @@ pub(super) fn is_chatter(line: &str) -> bool {
         || line.starts_with("```")
 }
 
-/// Whether a line is the `3 row(s)` that ends a command's output.
+/// Whether a line is the `3 row(s)` that ends a command's output, or psql's `(3 rows)`.
 pub(super) fn is_row_count(line: &str) -> bool {
+    let line = line.strip_prefix('(').unwrap_or(line);
     let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    rest.len() < line.len() && rest.starts_with(" row(s)")
+    rest.len() < line.len() && (rest.starts_with(" row(s)") || rest == " rows)" || rest == " row)")
 }
 
 /// Where a bracketed list of strings starts, if it is the first thing in the text. Further down, or

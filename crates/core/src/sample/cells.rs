@@ -180,7 +180,7 @@ fn read_cell(field: &Field, cell: &[u8], order: DateOrder, value: &mut Value) ->
 }
 
 /// `18777210656.0` or `18,777,210,656`: a long id that a data frame or a spreadsheet took for a number.
-fn is_reformatted_number(cell: &str) -> bool {
+pub(crate) fn is_reformatted_number(cell: &str) -> bool {
     let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let has_point = cell.strip_suffix(".0").is_some_and(|whole| whole.len() >= 7 && digits(whole));
     let groups = || cell.split(',');

@@ -11,6 +11,7 @@ mod structure;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use cells::is_reformatted_number;
 pub use cells::{Audit, CellReader, check_cell};
 pub use dates::DateOrder;
 pub use infer::infer_type;

@@ -43,3 +43,18 @@ fn a_programs_strings_are_refused_with_the_cause() {
     let plain = read_with("'a1'\n'b2'\n", Options { notation: Notation::Plain, ..Options::default() });
     assert_eq!(keys(&plain.unwrap().sample.unwrap()), ["'a1'", "'b2'"]);
 }
+
+#[test]
+fn what_tools_print_around_a_list_is_no_key() {
+    for text in [
+        "sep=,\nrowkey\n11\n22\n33\n",
+        "rowkey\n11\nrowkey\n22\n\u{FEFF}rowkey\n33\n",
+        " rowkey\n------\n 11\n 22\n 33\n(3 rows)\n",
+        "11\n22\n33\nhbase:002:0>\n",
+        "\u{FEFF}11\n22\n\u{FEFF}33\n",
+    ] {
+        assert_eq!(as_keys(text).unwrap(), ["11", "22", "33"], "{text}");
+    }
+    assert!(as_keys("18777210656.0\n18777210657.0\n").unwrap_err().to_string().contains("saved as a number"));
+    assert_eq!(as_keys("v1.0\nv2.0\n").unwrap(), ["v1.0", "v2.0"]);
+}

@@ -1,13 +1,13 @@
 //! Cuts a delimited record into cells. Beyond RFC 4180 it takes what people and spreadsheets write:
-//! spaces around cells and their quotes, `="0123"`, and a quote inside an unquoted cell.
+//! blanks around cells and their quotes, `="0123"`, Spark's `\"`, and a quote inside an unquoted cell.
 
 /// Where a cell's text lies in its record.
 #[derive(Clone, Copy)]
 pub(super) struct Cell {
     start: usize,
     end: usize,
-    /// Whether it holds `""` for `"`.
-    escaped: bool,
+    /// The byte that escapes a quote in it, and itself.
+    escape: Option<u8>,
 }
 
 impl Cell {
@@ -15,7 +15,7 @@ impl Cell {
         self.start == self.end
     }
 
-    /// The text, with doubled quotes still doubled.
+    /// The text, with its escapes still in it.
     #[inline]
     pub fn raw(self, record: &str) -> &str {
         &record[self.start..self.end]
@@ -23,13 +23,11 @@ impl Cell {
 
     #[inline]
     pub fn append(self, record: &str, to: &mut Vec<u8>) {
-        if self.escaped {
-            for (index, piece) in self.raw(record).split("\"\"").enumerate() {
-                to.extend((index > 0).then_some(b'"'));
-                to.extend_from_slice(piece.as_bytes());
-            }
-        } else {
-            to.extend_from_slice(&record.as_bytes()[self.start..self.end]);
+        let text = &record.as_bytes()[self.start..self.end];
+        let Some(escape) = self.escape else { return to.extend_from_slice(text) };
+        let mut bytes = text.iter().copied().peekable();
+        while let Some(byte) = bytes.next() {
+            to.push(bytes.next_if(|&next| byte == escape && (next == escape || next == b'"')).unwrap_or(byte));
         }
     }
 }
@@ -39,16 +37,23 @@ impl Cell {
 pub(super) fn split(record: &str, delimiter: u8, cells: &mut Vec<Cell>) -> bool {
     cells.clear();
     let bytes = if delimiter == b' ' { record.trim_end() } else { record }.as_bytes();
-    let skip_spaces = |from: usize| from + bytes[from..].iter().take_while(|&&byte| byte == b' ').count();
+    let is_blank = |byte: &&u8| **byte == b' ' || (**byte == b'\t' && !b"\t ".contains(&delimiter));
+    let skip_spaces = |from: usize| from + bytes[from..].iter().take_while(is_blank).count();
     let mut at = 0;
     loop {
         let start = skip_spaces(at);
         let opening = start + usize::from(bytes.get(start) == Some(&b'='));
         let mut quoted = None;
         if bytes.get(opening) == Some(&b'"') {
-            let Some(cell) = quoted_cell(bytes, opening + 1) else { return false };
-            let next = if delimiter == b' ' { cell.end + 1 } else { skip_spaces(cell.end + 1) };
-            quoted = bytes.get(next).is_none_or(|&byte| byte == delimiter).then_some((cell, next));
+            let whole = |cell: Cell| {
+                let next = if delimiter == b' ' { cell.end + 1 } else { skip_spaces(cell.end + 1) };
+                bytes.get(next).is_none_or(|&byte| byte == delimiter).then_some((cell, next))
+            };
+            let doubled = quoted_cell(bytes, opening + 1);
+            quoted = doubled.and_then(whole).or_else(|| whole(backslashed_cell(bytes, opening + 1)?));
+            if doubled.is_none() && quoted.is_none() {
+                return false;
+            }
         }
         let (cell, next) = quoted.unwrap_or_else(|| {
             let next = bytes[start..].iter().position(|&byte| byte == delimiter).map_or(bytes.len(), |n| start + n);
@@ -67,11 +72,11 @@ pub(super) fn split(record: &str, delimiter: u8, cells: &mut Vec<Cell>) -> bool 
 fn trimmed(record: &str, start: usize, end: usize) -> Cell {
     let bytes = &record.as_bytes()[start..end];
     if bytes.first().is_none_or(u8::is_ascii_graphic) && bytes.last().is_none_or(u8::is_ascii_graphic) {
-        return Cell { start, end, escaped: false };
+        return Cell { start, end, escape: None };
     }
     let text = record[start..end].trim_start();
     let start = end - text.len();
-    Cell { start, end: start + text.trim_end().len(), escaped: false }
+    Cell { start, end: start + text.trim_end().len(), escape: None }
 }
 
 /// The text from `start` to the closing quote.
@@ -80,10 +85,19 @@ fn quoted_cell(bytes: &[u8], start: usize) -> Option<Cell> {
     loop {
         let end = at + bytes[at..].iter().position(|&byte| byte == b'"')?;
         if bytes.get(end + 1) != Some(&b'"') {
-            return Some(Cell { start, end, escaped: at > start });
+            return Some(Cell { start, end, escape: (at > start).then_some(b'"') });
         }
         at = end + 2;
     }
+}
+
+/// The same where a backslash escapes a quote.
+fn backslashed_cell(bytes: &[u8], start: usize) -> Option<Cell> {
+    let mut end = start;
+    while *bytes.get(end)? != b'"' {
+        end += if bytes[end] == b'\\' { 2 } else { 1 };
+    }
+    Some(Cell { start, end, escape: Some(b'\\') })
 }
 
 /// Whether a line holds no values: it is empty, all delimiters, or a rule such as `+----+----+`.

@@ -81,7 +81,7 @@ impl RowReader for Reader {
         } else if cells::is_blank(line, self.layout.delimiter) {
         } else if number == self.layout.first_line && self.layout.has_header {
             line.clone_into(&mut self.header);
-        } else if number < self.layout.first_line || line.strip_prefix('\u{FEFF}').unwrap_or(line) == self.header {
+        } else if number < self.layout.first_line || line == self.header {
             out.ignore(number, line);
         } else if cells::split(line, self.layout.delimiter, &mut self.cells) {
             self.add(number, line, out);

@@ -23,7 +23,10 @@ pub(super) fn start(head: &[&str], options: &Options) -> Start {
     let lines: Vec<(&str, u64)> =
         head.iter().map(|line| unquote(line.trim())).zip(1..).filter(|line| !line.0.is_empty()).take(200).collect();
     let binary = head.iter().any(|line| has_escape(line));
-    let mut at = lines.iter().take_while(|line| is_remark(line.0, binary)).count();
+    // Excel's `sep=,` names the delimiter of a file that has no use for one.
+    let is_preamble =
+        |line: &&(&str, u64)| is_remark(line.0, binary) || (line.0.starts_with("sep=") && line.0.len() <= 5);
+    let mut at = lines.iter().take_while(is_preamble).count();
     if options.header != Some(false) && options.notation != Notation::Plain {
         let is_prose = |line: &(&str, u64)| {
             let is_comment = line.0.starts_with("# ");
@@ -41,7 +44,8 @@ pub(super) fn start(head: &[&str], options: &Options) -> Start {
     }
     let Some(&(first, number)) = lines.get(at) else { return Start { header: None, first_key: 1 } };
     if options.header.unwrap_or_else(|| is_known_heading(first, options) || is_odd_one_out(first, &lines[at + 1..])) {
-        Start { header: Some(number), first_key: number + 1 }
+        let is_rule = |line: &&(&str, u64)| line.0.len() >= 3 && line.0.bytes().all(|byte| byte == b'-');
+        Start { header: Some(number), first_key: lines.get(at + 1).filter(is_rule).map_or(number, |rule| rule.1) + 1 }
     } else {
         Start { header: None, first_key: number }
     }
@@ -116,6 +120,8 @@ pub(super) fn read_hex(text: &str, key: &mut Vec<u8>) -> Option<()> {
 
 pub(super) struct Reader {
     start: Start,
+    /// The heading's line. Files that were joined repeat it.
+    header: String,
     /// Whether the keys are wrapped in quotes: all of the first are, or those that hold a comma.
     quoted: bool,
     /// Whether keys have spaces, so that one may look like a log line.
@@ -146,7 +152,8 @@ impl Reader {
         let padded: Vec<&str> = below.filter(|line| is_key(line.trim_start())).collect();
         // Quotes show where a key ends.
         let padding = Padding::of(if quoted { &[] } else { &padded });
-        Reader { start, quoted, spaced, binary, padding, trimmed: false, kept_spaces: false }
+        let header = start.header.map_or("", |line| head[line as usize - 1]).to_owned();
+        Reader { start, header, quoted, spaced, binary, padding, trimmed: false, kept_spaces: false }
     }
 }
 
@@ -154,7 +161,12 @@ impl RowReader for Reader {
     fn ordinary_lines(&mut self, number: u64, text: &str, out: &mut Output) -> (usize, usize) {
         match &mut out.chunk.rows {
             SampleRows::Keys(keys) if number >= self.start.first_key && out.notation != Notation::Hex => {
-                rowkey_kernel::lines::cut_keys(text.as_bytes(), MAX_KEY_LENGTH, &mut keys.output())
+                rowkey_kernel::lines::cut_keys(
+                    text.as_bytes(),
+                    MAX_KEY_LENGTH,
+                    self.header.as_bytes(),
+                    &mut keys.output(),
+                )
             }
             _ => (0, 0),
         }
@@ -167,6 +179,7 @@ impl RowReader for Reader {
             return;
         }
         if number < self.start.first_key
+            || line == self.header
             || (!self.spaced && (is_remark(line, self.binary) || is_remark(key, self.binary) || is_row_count(key)))
         {
             return out.ignore(number, line);

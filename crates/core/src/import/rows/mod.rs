@@ -13,7 +13,9 @@ use super::lines::{LONGEST_LINE, LineCutter, LineTaker};
 use super::{Format, Notation, Options, Reading, Want};
 use crate::bytes::{self, MAX_KEY_LENGTH, Packed};
 use crate::error::Error;
-use crate::sample::{Coverage, DateOrder, Keeper, Problems, Sample, SampleRows, check_cell, same_name};
+use crate::sample::{
+    Coverage, DateOrder, Keeper, Problems, Sample, SampleRows, check_cell, is_reformatted_number, same_name,
+};
 use crate::words::{self, Arg, Message, import as say};
 
 /// The most columns that a sample may have.
@@ -62,6 +64,9 @@ impl Output {
 
     fn read_key(&mut self, text: &str) -> Result<(), Message> {
         check_cell(text.as_bytes())?;
+        if self.notation != Notation::Plain && text.ends_with(".0") && is_reformatted_number(text) {
+            return Err(words::sample::reformatted_number(text));
+        }
         self.key.clear();
         match self.notation {
             Notation::Escaped => bytes::parse_into(text, &mut self.key),
@@ -142,7 +147,8 @@ impl LineTaker for Lines<'_> {
         if line.len() > LONGEST_LINE {
             self.out.skipped.add(number, say::long_line(LONGEST_LINE));
         } else {
-            self.reader.line(number, line, self.out);
+            // Files that were joined each bring their byte order mark.
+            self.reader.line(number, line.strip_prefix('\u{FEFF}').unwrap_or(line), self.out);
         }
     }
 
