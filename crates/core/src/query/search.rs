@@ -6,6 +6,7 @@ use super::planner::Planner;
 use super::recipe::{MAX_RANGES, MAX_RULES, Method};
 use super::route::{Ending, Known, Route, Sieve};
 use super::segments::{self, Segment, prints_date};
+use crate::fields::Type;
 use crate::key::Expr;
 use crate::shape::order::{Order, YEARS};
 use crate::shape::{Facts, Language};
@@ -95,7 +96,12 @@ impl<'a> Search<'a> {
     pub fn periods(&self, at: usize) -> Option<f64> {
         let order = self.order(at).filter(|order| order.stride > 1)?;
         let ask = &self.asks[order.field];
-        ask.condition.filter(|condition| condition.low.is_some() && condition.high.is_some())?;
+        let bounds = ask.condition.and_then(|condition| condition.low.as_ref().zip(condition.high.as_ref()))?;
+        // Bounds that are still open may turn out days apart, which is too many seconds to list.
+        let is_open = bounds.0.operand.value().is_none() || bounds.1.operand.value().is_none();
+        if is_open && order.stride < 60_000 && self.planner.key.fields[order.field].ty() == Type::Time {
+            return None;
+        }
         let (low, high) = ask.scanned();
         Some(
             order

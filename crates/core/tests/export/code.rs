@@ -112,3 +112,16 @@ fn each_query_gets_a_function_that_says_what_is_left_to_check() {
     let error = export(Python, "b", "[[queries]]\nwhere = 'c = ?'").unwrap_err();
     assert_eq!(error.details().setting.as_deref(), Some("queries.0.where"));
 }
+
+#[test]
+fn java_that_is_not_ascii_names_its_encoding() {
+    assert_has(&export(Java, r#""北京" + a"#, "").unwrap(), "javac -encoding UTF-8");
+    assert!(export(Java, "a", "").unwrap().is_ascii());
+}
+
+#[test]
+fn a_declared_run_of_numbers_is_counted_and_not_listed() {
+    let design = "version = 1\nkey = 'int16(n) + id'\nqueries = [{ where = 'id = ?' }]
+        fields = { n = { type = 'integer', min = 1, max = 500 }, id = { type = 'uuid' } }";
+    assert_has(&Python.code(&Model::from_toml(design).unwrap()).unwrap(), " in range(1, 501):");
+}

@@ -24,8 +24,12 @@ impl Scan<'_, '_> {
                 .map(|operand| self.operand(operand, field))
                 .collect(),
             Values::Declared(values) => {
-                let passing = values.iter().filter(|value| condition.is_none_or(|condition| condition.accepts(value)));
-                passing.map(|value| dialect.literal(value, ty)).collect()
+                let passes = |value: &&Value| condition.is_none_or(|condition| condition.accepts(value));
+                let passing: Vec<&Value> = values.iter().filter(passes).collect();
+                if let Some((first, last)) = unbroken_run(&passing) {
+                    return self.count(&name, Type::Long, &dialect.long(first), &dialect.long(last));
+                }
+                passing.into_iter().map(|value| dialect.literal(value, ty)).collect()
             }
             Values::Between(first, last) => {
                 let [low, high] = self.limits(field, (*first, *last), true);
@@ -107,8 +111,8 @@ impl Scan<'_, '_> {
         match step {
             Step::Computed(expr) => self.printer.bytes(expr),
             Step::Buckets(buckets) => match numbering(buckets) {
-                Some(function) => {
-                    self.count(&bucket, Type::Int, "0", &(buckets.len() - 1).to_string());
+                Some((function, first)) => {
+                    self.count(&bucket, Type::Int, &first.to_string(), &(first + buckets.len() as i64 - 1).to_string());
                     let template = templates::function(function, Type::Int);
                     let code = around(dialect.pick(template.spellings), template.numbers, &bucket);
                     if matches!(function, Function::BigEndian { .. }) {
@@ -139,6 +143,13 @@ impl Scan<'_, '_> {
     }
 }
 
+/// The first and last of three or more numbers that count up by one. Java's loop needs a number after the last.
+fn unbroken_run(values: &[&Value]) -> Option<(i64, i64)> {
+    let &[&Value::Number(first), _, .., &Value::Number(last)] = values else { return None };
+    let counts_up = last < i64::MAX && (first..=last).map(Value::Number).eq(values.iter().copied().cloned());
+    counts_up.then_some((first, last))
+}
+
 pub(super) fn is_listable(recipe: &Recipe) -> bool {
     recipe.loops.iter().all(is_short) && recipe.steps.iter().all(is_countable)
 }
@@ -151,16 +162,23 @@ fn is_countable(step: &Step) -> bool {
     !matches!(step, Step::Buckets(buckets) if buckets.len() > MAX_LISTED && numbering(buckets).is_none())
 }
 
-/// The function that makes these buckets of the numbers from 0, if one does.
-fn numbering(buckets: &[Vec<u8>]) -> Option<Function> {
-    let width = buckets.first()?.len();
-    let mut candidates = vec![Function::Pad { width }, Function::PadHex { width }];
-    candidates.extend((width <= 4).then_some(Function::BigEndian { bytes: width }));
-    candidates.into_iter().find(|&function| {
-        let span = Span::new(0, 0);
+/// The function that makes these buckets of a run of `int`s, if one does, and the first of the run.
+fn numbering(buckets: &[Vec<u8>]) -> Option<(Function, i64)> {
+    let (first, width) = (buckets.first()?, buckets.first()?.len());
+    let written = |radix: u32| i64::from_str_radix(str::from_utf8(first).ok()?, radix).ok();
+    let binary = (1..=8).contains(&width).then(|| first.iter().fold(0, |number, &byte| number << 8 | i64::from(byte)));
+    let candidates = [
+        (Function::Pad { width }, written(10)),
+        (Function::PadHex { width }, written(16)),
+        (Function::BigEndian { bytes: width }, binary),
+    ];
+    candidates.into_iter().find_map(|(function, first)| {
+        let (span, count) = (Span::new(0, 0), buckets.len() as i64);
+        let first = first.filter(|first| (0..i64::from(i32::MAX) - count).contains(first))?;
         let number = Expr { kind: ExprKind::Field(0), ty: Type::Int, span };
         let call = Expr { kind: ExprKind::Call(function, vec![number]), ty: Type::Bytes, span };
         let is_bucket = |bytes: Value| buckets.binary_search(&bytes.joined()).is_ok();
-        (0..buckets.len() as i64).all(|number| call.eval(&[Value::Number(number)], 0).is_ok_and(is_bucket))
+        let fits = (first..first + count).all(|number| call.eval(&[Value::Number(number)], 0).is_ok_and(is_bucket));
+        fits.then_some((function, first))
     })
 }
