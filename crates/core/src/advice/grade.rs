@@ -38,6 +38,9 @@ pub(super) struct Grades {
     /// One more for each doubling of the busiest server's writes.
     pub writes: u32,
     pub bytes: u32,
+    /// The mean of each query's doublings, in quarters. It only breaks ties, so that one dear query
+    /// does not hide what a key does to the cheap ones.
+    pub each_read: u32,
 }
 
 impl Grades {
@@ -51,19 +54,26 @@ impl Grades {
     }
 
     pub fn of_reads<'a>(problem: &Problem, reads: impl Iterator<Item = &'a Read>) -> Grades {
-        let (mut all, mut unserved, mut cost) = (0.0, 0.0, 0.0);
+        let (mut all, mut unserved, mut cost, mut each) = (0.0, 0.0, 0.0, 0.0);
         for (asked, read) in problem.queries.iter().zip(reads) {
             all += asked.weight;
             if read.is_full_scan {
                 unserved += asked.weight;
             } else {
                 let unwieldy = read.cost.ranges > MAX_RANGES.max(problem.regions as f64);
-                cost += asked.weight * read.cost.score() * if unwieldy { f64::from(2 << FAR_DEARER) } else { 1.0 };
+                let score = read.cost.score() * if unwieldy { f64::from(2 << FAR_DEARER) } else { 1.0 };
+                cost += asked.weight * score;
+                each += asked.weight * f64::from(doublings(score));
             }
         }
-        // Without queries both are NaN, which becomes 0.
+        // Without queries these are NaN, which becomes 0.
         let (unserved, cost) = ((1_000.0 * unserved / all).ceil(), cost / (all - unserved));
-        Grades { unserved: unserved as u32, reads: doublings(cost), ..Grades::default() }
+        Grades {
+            unserved: unserved as u32,
+            reads: doublings(cost),
+            each_read: (4.0 * each / all) as u32,
+            ..Grades::default()
+        }
     }
 
     /// Whether these are at least as good in every way. Nothing makes up for a full scan, or for far dearer reads.
@@ -79,8 +89,8 @@ impl Grades {
     }
 
     /// The grades in order of importance.
-    pub fn in_order(&self) -> [u32; 5] {
-        [self.unserved, self.reads, self.balance, self.writes, self.bytes]
+    pub fn in_order(&self) -> [u32; 6] {
+        [self.unserved, self.reads, self.balance, self.writes, self.bytes, self.each_read]
     }
 }
 

@@ -140,10 +140,11 @@ impl Search {
         self.candidates.iter().enumerate().filter(|(_, candidate)| candidate.table().is_some())
     }
 
-    /// Whether a sound candidate is better, or as good and earlier.
+    /// Whether a sound candidate is better, or as good and wins the tie.
     pub(super) fn is_beaten(&self, index: usize, rivals: &[(usize, Grades)]) -> bool {
         let own = &self.candidates[index].grades;
-        rivals.iter().any(|(at, grades)| grades.matches(own) && (*at < index || grades != own))
+        let wins_tie = |at: usize, grades: &Grades| (grades.each_read, at) < (own.each_read, index);
+        rivals.iter().any(|(at, grades)| grades.matches(own) && (!own.matches(grades) || wins_tie(*at, grades)))
     }
 
     /// The grades of the sound candidates that compete with new keys.
@@ -152,7 +153,7 @@ impl Search {
     }
 
     /// The candidate with the least rank; the earliest, if several share it.
-    pub(super) fn least(&self, rank: &dyn Fn(usize, &Candidate) -> Option<[u32; 5]>) -> Option<usize> {
+    pub(super) fn least(&self, rank: &dyn Fn(usize, &Candidate) -> Option<[u32; 6]>) -> Option<usize> {
         let ranked = self.candidates.iter().enumerate().filter_map(|(at, candidate)| Some((rank(at, candidate)?, at)));
         ranked.min().map(|(_, at)| at)
     }
@@ -180,7 +181,7 @@ impl Search {
                 let Grades { unserved, reads, .. } = Grades::of_reads(problem, reads);
                 // Of pairs that read alike, one that keeps the user's key is best, and then the two best keys.
                 let (own, added) = (table.grades.in_order(), other.grades.in_order());
-                let sums = [1, 2, 3, 4].map(|grade| own[grade] + added[grade]);
+                let sums = [1, 2, 3, 4, 5].map(|grade| own[grade] + added[grade]);
                 let rank = ([unserved, reads, table.kind as u32], sums, first, second);
                 if (unserved, reads + FAR_DEARER) <= alone && best.is_none_or(|best| rank < best) {
                     best = Some(rank);
@@ -251,7 +252,7 @@ impl Search {
         let to_beat = kept.min().unwrap_or(u32::MAX);
         let best = self.least(&|_, Candidate { kind, grades, state, .. }| {
             let is_wanted = *kind == Kind::EditedKey && *state != State::Rejected && grades.unserved < to_beat;
-            is_wanted.then_some([grades.unserved, grades.reads, 0, 0, 0])
+            is_wanted.then_some([grades.unserved, grades.reads, 0, 0, 0, grades.each_read])
         });
         best.filter(|&at| self.candidates[at].is_open())
     }
