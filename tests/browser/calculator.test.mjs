@@ -160,3 +160,25 @@ appTest("one hot region among 200,000 still shows", async (page) => {
   const tops = path.match(/M[\d.]+ [\d.]+/g).map((corner) => Number(corner.split(" ")[1]));
   assert.ok(Math.min(...tops) < 60, "a bar reaches the top");
 });
+
+appTest("size and splits go on answering while the key is broken", async (page) => {
+  await type(page, "key", "md5(");
+  await type(page, "table.data", "2T");
+  // 204.8 ÷ 0.875 is 235, and there are ten servers.
+  await page.getByRole("button", { name: "Use", exact: true }).click();
+  assert.equal(await setting(page, "splits.regions").inputValue(), "240");
+  assert.match(await page.locator(".split-keys").innerText(), /239 split keys/);
+  await type(page, "splits.regions", "0");
+  assert.equal(await page.locator(".split-keys button").isVisible(), false);
+});
+
+const UNSPLIT = 'version = 1\nkey = "id"\nfields.id = { type = "uuid" }\ntable.data = "2T"';
+appTest("a large table without splits is offered some that fit its key", { design: UNSPLIT }, async (page) => {
+  await page.getByRole("button", { name: "Use hex splits" }).click();
+  await settled(page);
+  assert.equal(await setting(page, "splits.regions").inputValue(), "235");
+  assert.match(await verdict(page), /^Even/);
+  await page.locator('[data-path="fields.id.type"]').selectOption("text");
+  await settled(page);
+  assert.match(await verdict(page), /^No verdict: id has no pattern/);
+});

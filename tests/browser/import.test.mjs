@@ -7,6 +7,7 @@ import { gzipSync } from "node:zlib";
 
 import { NARROW, ROOT, appTest, assertAccessible, settled } from "./support/harness.mjs";
 import { regionRows, setting, type, verdict } from "./support/page.mjs";
+import { share } from "./support/share.mjs";
 
 const PHONES = `version = 1
 key = 'msisdn[7:11] + msisdn'
@@ -173,4 +174,23 @@ appTest("fitted splits follow the count, are saved, and are undone in one step",
   await page.getByRole("button", { name: "Undo" }).click();
   await settled(page);
   assert.equal(await setting(page, "splits.keys").inputValue(), "5\na");
+});
+
+appTest("a column is text until it is declared, and choosing one keeps the user's fields", { design: PHONES }, async (page) => {
+  await typeIn(page, "id,created\n" + lines(50, (n) => `u${n},2025-01-01 10:${String(n).padStart(2, "0")}:00`));
+  await type(page, "key", "id + reverse_time(created)");
+  await page.getByText("is text, and a number is needed").waitFor();
+  await page.getByRole("button", { name: "Read as time" }).click();
+  await settled(page);
+  assert.deepEqual(await counts(page), [0, 0, 50]);
+  await page.locator(".sample-columns").getByRole("button", { name: "id", exact: true }).click();
+  assert.equal(await setting(page, "fields.msisdn.pattern").inputValue(), "1[0-9]{10}");
+});
+
+appTest("a pasted table has its own review", async (page) => {
+  await typeIn(page, paste("constructed/list_regions.txt"));
+  const reviews = (await share(page, "Review")).locator("pre");
+  const [table, design] = [await reviews.nth(0).innerText(), await reviews.nth(1).innerText()];
+  assert.match(table, /^# `shop:orders` as it is\n\n> The regions are uneven[^]*split '0a77/);
+  assert.match(design, /generated from its fields, not on a real table/);
 });

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use rowkey_core::balance::Tally;
 use rowkey_core::draft::{Draft, Edit};
-use rowkey_core::sample::Sample;
+use rowkey_core::model::Model;
+use rowkey_core::sample::{Audit, Sample};
 use rowkey_core::splits::Method;
 use rowkey_core::{Error, Lang, advice};
 use yew::prelude::*;
@@ -63,6 +64,8 @@ pub struct State {
     pub error: Option<Error>,
     /// The last usable design, with its sample.
     pub subject: Shared<Subject>,
+    /// The draft's size and splits, when it has an error that does not bear on them.
+    keyless: Option<Rc<Model>>,
     /// A count of the subject's whole file, which stands in for a count of the rows kept in the sample.
     pub whole_tally: Option<Shared<Tally>>,
     /// The newest report, which may be on an earlier subject.
@@ -130,6 +133,7 @@ impl State {
             sample: None,
             error: None,
             subject: Shared::new(Subject::blank()),
+            keyless: None,
             whole_tally: None,
             outcome: None,
             estimate: None,
@@ -162,6 +166,16 @@ impl State {
     /// Whether `subject` is the design as it is typed now.
     pub fn is_current(&self, subject: &Shared<Subject>) -> bool {
         self.error.is_none() && self.subject == *subject
+    }
+
+    /// The model to take the size and the splits from, and whether they are those of the design as typed.
+    pub fn sized(&self) -> (&Rc<Model>, bool) {
+        self.keyless.as_ref().map_or((&self.subject.model, self.error.is_none()), |model| (model, true))
+    }
+
+    /// What is wrong with the whole of the sample's file, once it has been counted.
+    pub fn whole_audit(&self) -> Option<Audit> {
+        self.whole_tally.as_ref()?.audit.clone()
     }
 
     /// How far the report on the subject has got, once its rows are counted.
@@ -218,7 +232,7 @@ impl State {
 
     /// Makes the draft and the sample the subject, or says why they cannot be.
     fn read(&mut self) {
-        self.error = None;
+        (self.error, self.keyless) = (None, None);
         let draft =
             if self.is_fitting() { Rc::new(self.draft.with(&self.splits_meanwhile())) } else { self.draft.clone() };
         if self.subject.is(&draft, &self.sample) {
@@ -229,7 +243,7 @@ impl State {
                 self.subject = Shared::new(subject);
                 (self.whole_tally, self.progress, self.crashed) = (None, None, false);
             }
-            Err(error) => self.error = Some(error),
+            Err(error) => (self.error, self.keyless) = (Some(error), Model::without_key(&self.draft).map(Rc::new)),
         }
     }
 }

@@ -8,7 +8,7 @@ use rowkey_core::design::Design;
 use rowkey_core::import::{Counter, Imported, Options, Reading};
 use rowkey_core::model::Model;
 use rowkey_core::rows::Rows;
-use rowkey_core::sample::Sample;
+use rowkey_core::sample::{Audit, Sample};
 
 use crate::failure::Failure;
 use crate::files::DesignFile;
@@ -45,6 +45,11 @@ impl Sampled {
 
     pub fn rows(&self) -> Result<Rows<'_>, Error> {
         Rows::new(&self.model, Some(&self.sample))
+    }
+
+    /// What is wrong with the whole file, when it has more rows than are kept.
+    pub fn audit(&self) -> Option<&Audit> {
+        self.whole.as_ref()?.audit.as_ref()
     }
 
     pub fn tally(&self, rows: &Rows) -> Tally {

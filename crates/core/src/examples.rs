@@ -57,3 +57,9 @@ pub const ALL: &[Example] = &[
 pub fn find(id: &str) -> Option<&'static Example> {
     ALL.iter().find(|example| example.id == id)
 }
+
+/// Whether a draft's fields and queries are an example's, and so none of the user's work.
+pub fn has_only_borrowed_fields(draft: &Draft) -> bool {
+    let is_lender = |example: Draft| ["fields", "queries"].iter().all(|path| example.get(path) == draft.get(path));
+    ALL.iter().map(Example::draft).any(is_lender)
+}

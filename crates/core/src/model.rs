@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::design::Design;
+use crate::draft::{Draft, Edit};
 use crate::error::Error;
 use crate::fields::{Field, Generator};
 use crate::key::{self, Key};
@@ -105,6 +106,13 @@ impl Model {
     /// The model of a design file, on generated rows.
     pub fn from_toml(text: &str) -> Result<Model, Error> {
         Model::new(Design::from_toml(text)?, Input::Generated).map_err(|error| crate::design::locate(error, text))
+    }
+
+    /// The size and the splits of a draft whose key, fields or queries are broken, if those do not bear on them.
+    pub fn without_key(draft: &Draft) -> Option<Model> {
+        let design = Design::read(&draft.with(&["key", "fields", "queries"].map(Edit::remove))).ok()?;
+        let stands_alone = design.table.columns.is_empty() && !design.splits.awaits_rows();
+        stands_alone.then(|| Model::new(design, Input::Generated).ok())?
     }
 
     /// The server that a region is assumed to be on: neighbours go to different servers, as after `create`.

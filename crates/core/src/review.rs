@@ -1,11 +1,13 @@
-//! A design review in Markdown, for wikis that run no scripts.
+//! Reviews of a design and of a real table, in Markdown, for wikis that run no scripts.
 
 use crate::export::shell;
 use crate::finding::{Basis, Finding, Severity};
+use crate::import::{Diagnosis, Measure, Table};
 use crate::link;
 use crate::model::Model;
-use crate::query::Cost;
+use crate::query::{Cost, about_rows};
 use crate::report::Report;
+use crate::sample::Sample;
 use crate::words::{Lang, Message, Piece, review as say};
 
 /// What to save a review as.
@@ -15,10 +17,13 @@ pub const FILE: &str = "rowkey-review.md";
 const LONGEST_BLOCK: usize = 20_000;
 
 /// The verdict, figures, findings and statements, with a link to the design in the app at `site`.
-pub fn markdown(model: &Model, report: &Report, site: &str, lang: Lang) -> String {
+pub fn markdown(model: &Model, sample: Option<&Sample>, report: &Report, site: &str, lang: Lang) -> String {
     let mut page = Page { text: String::new(), lang };
     page.paragraph("# ", say::title(&model.design.table.name));
     page.paragraph("> ", report.verdict.message.clone());
+    if report.balance.is_some() {
+        page.paragraph("", sample.map_or_else(say::on_generated, |sample| say::on_sample(sample.total)));
+    }
     if let Some(key) = model.design.key.as_ref().filter(|_| model.key.is_some()) {
         page.block("text", key);
     }
@@ -38,17 +43,15 @@ pub fn markdown(model: &Model, report: &Report, site: &str, lang: Lang) -> Strin
     }
     page.text.push('\n');
 
-    page.paragraph("## ", say::findings());
-    if report.findings.is_empty() {
-        page.paragraph("", say::no_findings());
-    }
-    report.findings.iter().for_each(|finding| page.finding(finding));
+    page.findings(&report.findings);
 
     if !report.queries.is_empty() {
         page.paragraph("## ", say::queries());
     }
     for (query, cost) in model.design.queries.iter().zip(&report.queries) {
-        let plan = |cost: Cost| say::plan(cost.method.label(), cost.ranges, cost.rows_read, cost.rows_returned);
+        let plan = |cost: Cost| {
+            say::plan(cost.method.label(), cost.ranges, about_rows(cost.rows_read), about_rows(cost.rows_returned))
+        };
         page.paragraph("- ", say::query(&query.condition, cost.map_or_else(say::no_plan, plan)));
     }
 
@@ -56,6 +59,30 @@ pub fn markdown(model: &Model, report: &Report, site: &str, lang: Lang) -> Strin
     page.block("ruby", &shell::create(model));
     page.paragraph("## ", say::design());
     page.block("toml", &model.design.draft.to_toml());
+    page.text.pop();
+    page.text
+}
+
+/// The verdict, figures, findings and commands for a table that exists.
+pub fn diagnosis(table: &Table, diagnosis: &Diagnosis, lang: Lang) -> String {
+    let mut page = Page { text: String::new(), lang };
+    page.paragraph("# ", if table.name.is_empty() { say::unnamed_table() } else { say::real_table(&table.name) });
+    page.paragraph("> ", diagnosis.verdict.clone());
+    let mut figures = vec![[say::regions(), say::count(table.regions.len()), say::measured()]];
+    if let Some(sizes) = diagnosis.spreads[Measure::Size as usize] {
+        figures.push([say::stored(), say::size(sizes.total), say::measured()]);
+        figures.push([say::fullest_region(), say::ratio(sizes.ratio()), say::measured()]);
+    }
+    if let Some(requests) = diagnosis.spreads[Measure::Requests as usize] {
+        figures.push([say::most_requested(), say::ratio(requests.ratio()), say::measured()]);
+    }
+    page.paragraph("## ", say::figures());
+    page.table(&figures);
+    page.findings(&diagnosis.findings);
+    if !diagnosis.commands.is_empty() {
+        page.paragraph("## ", say::statement());
+        page.block("ruby", &diagnosis.script(lang));
+    }
     page.text.pop();
     page.text
 }
@@ -71,7 +98,7 @@ fn figures(model: &Model, report: &Report) -> Vec<[Message; 3]> {
         let fullest = say::share_and_ratio(skew.share, balance.sampling_error(skew.share), skew.ratio);
         figures.push([say::fullest_region(), fullest, measured.clone()]);
         if model.servers > 1 {
-            figures.push([say::fullest_server(), say::ratio(balance.server_skew.ratio), measured.clone()]);
+            figures.push([say::fullest_server(), say::ratio(balance.server_skew.ratio), say::assumed()]);
         }
         figures.push([say::empty_regions(), say::count(balance.empty_regions), measured]);
         let unreachable = balance.unreachable.iter().filter(|&&unreachable| unreachable).count();
@@ -81,7 +108,7 @@ fn figures(model: &Model, report: &Report) -> Vec<[Message; 3]> {
         figures.push([say::key_length(), say::bytes(balance.key_length.mean), say::measured()]);
     }
     for figure in report.writes.iter().flat_map(|writes| writes.figures(model)) {
-        figures.push([figure.label, say::count(figure.value), basis(figure.basis)]);
+        figures.push([figure.label, say::worked(figure.value, figure.working), basis(figure.basis)]);
     }
     figures
 }
@@ -117,6 +144,14 @@ impl Page {
     fn paragraph(&mut self, mark: &str, message: Message) {
         self.line(mark, message);
         self.text.push('\n');
+    }
+
+    fn findings(&mut self, findings: &[Finding]) {
+        self.paragraph("## ", say::findings());
+        if findings.is_empty() {
+            self.paragraph("", say::no_findings());
+        }
+        findings.iter().for_each(|finding| self.finding(finding));
     }
 
     fn finding(&mut self, finding: &Finding) {

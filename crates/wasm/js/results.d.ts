@@ -178,7 +178,18 @@ export interface Plan {
   shell: string | null;
   java: string | null;
   /** What the scan did on the sample, if one was given. */
-  trial: { rows_read: number; seeks: number; wanted: number; missed: number; extra: number } | null;
+  trial: Trial | null;
+}
+
+export interface Trial {
+  rows_read: number;
+  seeks: number;
+  wanted: number;
+  missed: number;
+  extra: number;
+  /** How the sample was read, and what is wrong with it. */
+  sample: Reading;
+  findings: Finding[];
 }
 
 export interface Advice {

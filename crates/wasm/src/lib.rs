@@ -8,7 +8,7 @@ use rowkey_core::export::Target;
 use rowkey_core::import::{self, Cluster, Collection, Options};
 use rowkey_core::model::Model;
 use rowkey_core::query::Reader;
-use rowkey_core::report::Report;
+use rowkey_core::report::{Report, sample_findings};
 use rowkey_core::rows::Rows;
 use rowkey_core::{Error, advice, calculator, json, link, review};
 use serde_json::Value;
@@ -55,10 +55,11 @@ pub fn scan(design: JsValue, condition: &str, sample: Option<Vec<u8>>, lang: &st
     answer(lang, &|lang| {
         let subject = Subject::new(&Given::read(&design)?, sample.as_deref(), false)?;
         let rows = subject.rows()?;
-        let reader = Reader::new(&rows)?;
+        let reader = Reader::new(&rows)?.heeding(subject.audit());
         let plan = reader.plan(condition).map_err(|error| error.in_setting("where"))?;
-        let trial = rows.sample.map(|_| reader.trial(condition)).transpose()?;
-        Ok(json::scan(&plan, trial.as_ref(), lang))
+        let Some(reading) = &subject.reading else { return Ok(json::scan(&plan, None, lang)) };
+        let findings = sample_findings(&rows, &subject.tally(&rows));
+        Ok(json::scan(&plan, Some((&reader.trial(condition)?, reading, &findings)), lang))
     })
 }
 
@@ -68,7 +69,7 @@ pub fn advise(design: JsValue, file: Option<Vec<u8>>, whole_keys: bool, lang: &s
         let given = Given::read(&design)?;
         let subject = Subject::new(&given, file.as_deref(), whole_keys)?;
         let rows = subject.rows()?;
-        Ok(json::advice(&given.draft, &advice::advise(rows.model, rows.sample)?, lang))
+        Ok(json::advice(&given.draft, &advice::advise(rows.model, rows.sample, subject.audit())?, lang))
     })
 }
 
@@ -92,7 +93,7 @@ pub fn export_code(design: JsValue, target: &str, lang: &str) -> Result<JsValue,
 pub fn review(design: JsValue, site: &str, lang: &str) -> Result<JsValue, JsValue> {
     answer(lang, &|lang| {
         let model = Given::read(&design)?.model(None)?;
-        Ok(review::markdown(&model, &Report::count(&Rows::new(&model, None)?), site, lang).into())
+        Ok(review::markdown(&model, None, &Report::count(&Rows::new(&model, None)?), site, lang).into())
     })
 }
 

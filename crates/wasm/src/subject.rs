@@ -7,7 +7,7 @@ use rowkey_core::design::Design;
 use rowkey_core::import::{Counter, Decoder, Encoding, Imported, Options, Reading, Want};
 use rowkey_core::model::Model;
 use rowkey_core::rows::Rows;
-use rowkey_core::sample::Sample;
+use rowkey_core::sample::{Audit, Sample};
 use wasm_bindgen::prelude::*;
 
 use crate::convert::Given;
@@ -45,6 +45,10 @@ impl Subject {
     pub fn rows(&self) -> Result<Rows<'_>, Error> {
         let rows = Rows::new(&self.model, self.sample.as_ref())?;
         rows.audit.unreadable.first_error().filter(|_| rows.is_empty()).map_or(Ok(rows), Err)
+    }
+
+    pub fn audit(&self) -> Option<&Audit> {
+        self.whole.as_ref()?.audit.as_ref()
     }
 
     pub fn tally(&self, rows: &Rows) -> Tally {

@@ -13,7 +13,7 @@ use crate::words::settings as say;
 #[component]
 pub fn SizePanel() -> Html {
     let app = use_app();
-    let sizing = &app.subject.model.sizing;
+    let sizing = &app.sized().0.sizing;
     let main = vec![
         Input::new("table.data", say::data()).hint(say::data_hint()).placeholder(&number::size(sizing.data)),
         Input::new("table.region_size", say::region_size()).hint(say::region_size_hint()),
@@ -38,9 +38,10 @@ pub fn SizePanel() -> Html {
 }
 
 fn working(app: &App) -> Html {
+    let (model, is_current) = app.sized();
     html! {
-        <dl class={classes!("working", app.error.is_some().then_some("stale"))}>
-            for step in &app.subject.model.sizing.steps {
+        <dl class={classes!("working", (!is_current).then_some("stale"))}>
+            for step in &model.sizing.steps {
                 <div><dt>{ kit::message(&step.label) }</dt><dd>{ kit::message(&step.working) }</dd></div>
             }
         </dl>
@@ -48,12 +49,12 @@ fn working(app: &App) -> Html {
 }
 
 fn recommendation(app: &App) -> Html {
-    let model = &app.subject.model;
+    let (model, is_current) = app.sized();
     let regions = model.sizing.regions;
     html! {
         <>
-            <output class={app.error.is_some().then_some("stale")}>{ say::recommended(regions) }</output>
-            if can_adopt(model) {
+            <output class={(!is_current).then_some("stale")}>{ say::recommended(regions) }</output>
+            if is_current && can_adopt(model) {
                 { kit::button("quiet", say::use_count(), app.sends(Action::Edit(vec![Edit::set("splits.regions", regions as usize)]))) }
             }
         </>

@@ -20,7 +20,7 @@ const KEYS_SHOWN: usize = 24;
 #[component]
 pub fn SplitsPanel() -> Html {
     let app = use_app();
-    let model = &app.subject.model;
+    let (model, _) = app.sized();
     // The typed method counts even while the design has an error, since it may be this method's settings that are missing.
     let typed = Method::NAMES.iter().position(|name| *name == app.draft.text("splits.method"));
     let method = typed.map_or(model.design.splits.method, |index| Method::ALL[index]);
@@ -79,15 +79,16 @@ fn choice(method: String) -> Vec<Edit> {
 }
 
 fn split_keys(app: &App) -> Html {
-    let splits = app.subject.model.regions.splits();
+    let (model, is_current) = app.sized();
+    let splits = model.regions.splits();
     if splits.is_empty() {
         return Html::default();
     }
     let shown: Vec<String> =
         splits.iter().take(KEYS_SHOWN).map(|key| bytes::to_text(&key[..key.len().min(64)])).collect();
-    let model = app.subject.model.clone();
+    let model = model.clone();
     html! {
-        <div class={classes!("split-keys", app.error.is_some().then_some("stale"))}>
+        <div class={classes!("split-keys", (!is_current).then_some("stale"))}>
             <small>{ say::split_keys(splits.len()) }</small>
             <code>{ shown.join("  ") }</code>
             { kit::copy_button("quiet", say::copy_keys(), Rc::new(move || shell::splits_file(&model.regions))) }

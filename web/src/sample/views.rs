@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use rowkey_core::draft::Edit;
+use rowkey_core::examples::has_only_borrowed_fields;
 use rowkey_core::finding::Basis;
 use rowkey_core::import::{Encoding, Format, Notation, Options};
-use rowkey_core::sample::{Problems, Sample, SampleRows};
+use rowkey_core::sample::{Problems, Sample, SampleRows, same_name};
 use rowkey_core::words::{Message, number};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlInputElement;
@@ -55,7 +57,6 @@ fn content_of(app: &App, source: &Source, content: &Content) -> Html {
     let rows = match &content.sample {
         Some(sample) if is_in_use => rows_of(app, sample, content),
         Some(_) => kit::note(say::superseded()),
-
         None => Html::default(),
     };
     let parts = [
@@ -98,16 +99,29 @@ fn rows_of(app: &App, sample: &Rc<Sample>, content: &Content) -> Html {
 fn columns(app: &App, sample: &Rc<Sample>, types: &[&'static str]) -> Html {
     let choose = |index: usize| {
         let (sample, draft) = (sample.clone(), app.draft.clone());
-        app.dispatcher().reform(move |_| Action::Edit(sample.start_from(&sample.columns()[index].0, &draft)))
+        app.dispatcher().reform(move |_| {
+            Action::Edit(sample.start_from(&sample.columns()[index].0, &draft, has_only_borrowed_fields(&draft)))
+        })
     };
-    let declared = |name: &str| Some(app.draft.text(&format!("fields.{name}.type"))).filter(|ty| !ty.is_empty());
+    // A column is text until it is declared, whatever it looks like.
+    let read_as = |name: &str, inferred: &'static str| {
+        let declared = app.subject.model.design.fields.iter().find(|field| same_name(&field.name, name));
+        let path = format!("fields.{}.type", declared.map_or(name, |field| &field.name));
+        match app.draft.text(&path) {
+            ty if !ty.is_empty() => html! { <small>{ ty }</small> },
+            _ if inferred == "text" => html! { <small>{ inferred }</small> },
+            _ => {
+                kit::button("quiet", &say::read_as(inferred), app.sends(Action::Edit(vec![Edit::set(&path, inferred)])))
+            }
+        }
+    };
     html! {
         <>
             <small>{ say::choose_column() }</small>
             <div class="sample-columns">
                 for (index, (name, cells)) in sample.columns().iter().enumerate().take(COLUMNS_SHOWN) {
                     { kit::button("", name, choose(index)) }
-                    <small>{ declared(name).unwrap_or_else(|| types[index].to_owned()) }</small>
+                    { read_as(name, types[index]) }
                     <code>{ String::from_utf8_lossy(cells.get(0)).chars().take(60).collect::<String>() }</code>
                 }
             </div>

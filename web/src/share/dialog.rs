@@ -38,7 +38,7 @@ pub fn ShareButtons() -> Html {
         let body = match way {
             Way::Link => linked(link_pane(&app, &site)),
             Way::Embed => linked(html! { <Embed site={(*site).clone()} /> }),
-            Way::Review => linked(html! { <Review site={(*site).clone()} /> }),
+            Way::Review => linked(html! { <>{ real_table(&app) }<Review site={(*site).clone()} /></> }),
             Way::File => html! { <Files done={close.clone()} /> },
         };
         html! {
@@ -66,10 +66,15 @@ fn link_pane(app: &App, site: &str) -> Html {
             <>
                 { length_warning(&link) }
                 { kit::code_block(say::link(), "", link) }
-                { kit::note(say::link_note()) }
+                { kit::note(if app.sample.is_some() { say::link_without_sample() } else { say::link_note() }) }
             </>
         },
     }
+}
+
+fn real_table(app: &App) -> Html {
+    let Some(real) = &app.inbox.real else { return Html::default() };
+    kit::code_block(say::table_review(), "rowkey-table.md", review::diagnosis(&real.table, &real.diagnosis, app.lang))
 }
 
 #[derive(Properties, PartialEq)]
@@ -92,7 +97,7 @@ fn Review(Site { site }: &Site) -> Html {
                 if subject.sample.is_some() {
                     { warning(say::review_of_sample().into()) }
                 }
-                { kit::code_block("Markdown", review::FILE, review::markdown(&subject.model, report, site, app.lang)) }
+                { kit::code_block(say::design_review(), review::FILE, review::markdown(&subject.model, subject.sample.as_deref(), report, site, app.lang)) }
                 { kit::note(say::review_note()) }
             </>
         }

@@ -22,7 +22,7 @@ pub fn QueriesTab() -> Html {
     let (chosen, tried, language) = (use_state_eq(|| 0_usize), use_state_eq(|| false), use_state_eq(|| 0_usize));
     let count = if let Some(Setting::List(queries)) = app.draft.get("queries") { queries.len() } else { 0 };
     let at = (*chosen).min(count.saturating_sub(1));
-    let work = use_job(&jobs::QUERIES, &(at, *tried));
+    let work = use_job(&jobs::QUERIES, &(app.whole_audit(), at, *tried));
     // A result on a query that has been edited since would point at the wrong text.
     let outcome = |index: usize| {
         let (overview, subject) = work.result.as_ref()?;

@@ -13,7 +13,7 @@ use crate::kit::{self, Bars, Cell, Scale, Table};
 use crate::sample::inbox::{Change, RealTable};
 use crate::shared::Shared;
 use crate::state::{Action, App, use_app};
-use crate::words::{self, plain, real_table as say};
+use crate::words::{self, real_table as say};
 
 /// More servers than this have no room for their names under their bars.
 const SERVERS_NAMED: usize = 4;
@@ -57,8 +57,7 @@ pub fn TableTab() -> Html {
 
     let setter = chosen.setter();
     let names: Vec<&str> = traffic.iter().map(|&measure| name_of(measure)).collect();
-    let script: String =
-        diagnosis.commands.iter().map(|command| format!("{}  # {}\n", command.text, plain(&command.reason))).collect();
+    let script = diagnosis.script(app.lang);
     html! {
         <>
             { kit::findings(&app, &app.subject, &diagnosis.findings) }

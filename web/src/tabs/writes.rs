@@ -39,6 +39,9 @@ pub fn WritesTab() -> Html {
                     <>
                         { kit::chart(heat_chart(Shared::new(map.clone()), plain(&writes.summary(model)))) }
                         { kit::note(if map.parts_of_rows { say::unsplit() } else { say::reading() }) }
+                        if map.band > 1 {
+                            { kit::note(&say::bands(map.band)) }
+                        }
                     </>
                 }) }
                 { kit::assumptions(&Writes::assumptions(model, subject.sample.is_some())) }

@@ -10,6 +10,7 @@ use rowkey_core::growth::Growth;
 use rowkey_core::model::Model;
 use rowkey_core::query::Overview;
 use rowkey_core::report::Report;
+use rowkey_core::sample::Audit;
 use rowkey_core::splits::Fit;
 use rowkey_core::storage::Storage;
 use rowkey_core::writes::{HeatMap, Writes};
@@ -38,12 +39,12 @@ jobs! {
     REVIEW: Tally => Report = |subject, tally, _| Report::new(subject.rows(), &tally);
     /// Takes the milliseconds that the heat map zooms to.
     WRITES: Option<f64> => Option<(Writes, HeatMap)> = |subject, window, _| Writes::new(subject.rows()).zip(HeatMap::new(subject.rows(), window));
-    /// Takes the index of the query to plan, and whether to try it.
-    QUERIES: (usize, bool) => Result<Overview, Error> = |subject, (chosen, tried), _| Overview::new(subject.rows(), chosen, tried);
+    /// Takes the audit of the sample's whole file, the index of the query to plan, and whether to try it.
+    QUERIES: (Option<Audit>, usize, bool) => Result<Overview, Error> = |subject, (whole, chosen, tried), _| Overview::new(subject.rows(), whole.as_ref(), chosen, tried);
     /// Takes each region's counted rows, and how many times the planned size is written.
     GROWTH: (Vec<u64>, u32) => Growth = |subject, (counts, horizon), _| Growth::new(subject.rows(), &counts, horizon);
     /// Takes a search a slice further.
-    ADVISE: Search => Result<(Search, Advice), Error> = |subject, search, _| advise_a_while(subject, search);
+    ADVISE: (Option<Audit>, Search) => Result<(Search, Advice), Error> = |subject, (whole, search), _| advise_a_while(subject, whole.as_ref(), search);
     /// Gives the designs back, since those that were asked about may have changed meanwhile.
     COMPARE: Vec<Draft> => (Vec<Draft>, Result<Comparison, Error>) = |subject, designs, _| {
         let comparison = advice::compare(&subject.model.design.draft, subject.sample.as_deref(), &designs);
@@ -64,9 +65,9 @@ fn fit(subject: &Subject, draft: &Draft) -> Result<Fit, Error> {
     Ok(model.fit.expect("a draft that asks for fitted splits has none saved"))
 }
 
-fn advise_a_while(subject: &Subject, mut search: Search) -> Result<(Search, Advice), Error> {
+fn advise_a_while(subject: &Subject, whole: Option<&Audit>, mut search: Search) -> Result<(Search, Advice), Error> {
     const SLICE_MILLIS: f64 = 100.0;
-    let problem = Problem::new(&subject.model, subject.sample.as_deref())?;
+    let problem = Problem::new(&subject.model, subject.sample.as_deref())?.heeding(whole);
     let end = browser::now() + SLICE_MILLIS;
     while search.step(&problem) && browser::now() < end {}
     let advice = search.advice(&problem);

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use clap::Args;
 use rowkey_core::import::{Options, Want};
 use rowkey_core::model::{Input, Model};
-use rowkey_core::sample::Sample;
 use rowkey_core::{advice, json};
 
 use crate::failure::Outcome;
@@ -37,10 +36,11 @@ pub fn run(arguments: &Arguments, output: &Output) -> Outcome {
         (None, None) => return print(&file, &file.model(Input::Generated)?, None, output),
     };
     let sampled = Sampled::read(&file, path, arguments.corrections.applied_to(options))?;
-    print(&file, &sampled.model, Some(&sampled.sample), output)
+    print(&file, &sampled.model, Some(&sampled), output)
 }
 
-fn print(file: &DesignFile, model: &Model, sample: Option<&Sample>, output: &Output) -> Outcome {
-    let advice = advice::advise(model, sample).map_err(|error| file.failure(error))?;
+fn print(file: &DesignFile, model: &Model, sampled: Option<&Sampled>, output: &Output) -> Outcome {
+    let advice = advice::advise(model, sampled.map(|sampled| &sampled.sample), sampled.and_then(Sampled::audit))
+        .map_err(|error| file.failure(error))?;
     output.print(|| json::advice(&file.draft, &advice, output.lang), || text::advice(&advice, output.lang))
 }

@@ -44,6 +44,6 @@ fn markdown(model: &Model, site: &str, output: &Output) -> Outcome {
     if let Some(warning) = rowkey_core::link::warning(&model.design.draft) {
         eprintln!("warning: {}", warning.text(output.lang));
     }
-    let text = review::markdown(model, &Report::count(&Rows::new(model, None)?), site, output.lang);
+    let text = review::markdown(model, None, &Report::count(&Rows::new(model, None)?), site, output.lang);
     output.print(|| serde_json::json!({ "target": MARKDOWN, "file": review::FILE, "code": text }), || text.clone())
 }

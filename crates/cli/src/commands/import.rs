@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use rowkey_core::calculator::WrongFile;
 use rowkey_core::import::{Cluster, Collection, Options};
-use rowkey_core::{Error, Lang, json, units};
+use rowkey_core::{Error, Lang, json, review, units};
 use serde_json::Value;
 
 use crate::failure::Outcome;
@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Print only the table, as a design file
     #[arg(long, conflicts_with = "json")]
     design: bool,
+    /// Print only the table's diagnosis, as Markdown
+    #[arg(long, conflicts_with_all = ["json", "design"])]
+    markdown: bool,
     #[command(flatten)]
     corrections: Corrections,
 }
@@ -42,9 +45,14 @@ pub fn run(arguments: &Arguments, output: &Output) -> Outcome {
         arguments.table.as_deref(),
         cluster,
     )?;
+    let no_table = Error::from(WrongFile::NotAListing(all.readings[0].formats[0]));
     if arguments.design {
-        let draft = all.design.ok_or(Error::from(WrongFile::NotAListing(all.readings[0].formats[0])))?;
+        let draft = all.design.ok_or(no_table)?;
         return output.print(|| Value::Null, || draft.to_toml());
+    }
+    if arguments.markdown {
+        let (table, diagnosis) = all.table.ok_or(no_table)?;
+        return output.print(|| Value::Null, || review::diagnosis(&table, &diagnosis, output.lang));
     }
     output.print(|| json::imported(&all, output.lang), || as_text(&all, &arguments.files, output.lang))
 }

@@ -7,10 +7,10 @@ use rowkey_core::import::Options;
 use rowkey_core::model::Input;
 use rowkey_core::query::Reader;
 use rowkey_core::rows::Rows;
-use rowkey_core::{Error, json};
+use rowkey_core::{Error, json, report};
 
 use crate::failure::{Failure, Outcome};
-use crate::files::DesignFile;
+use crate::files::{self, DesignFile};
 use crate::output::Output;
 use crate::sampled::Sampled;
 use crate::source::Corrections;
@@ -31,21 +31,27 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, output: &Output) -> Outcome {
-    let file = DesignFile::read(&arguments.design)?;
+    let (file, query, lang) = (DesignFile::read(&arguments.design)?, &arguments.query, output.lang);
+    let in_design = |error: Error| file.failure(error);
+    let in_query = |error: Error| Failure::from(error.in_setting("--where")).pointing_into(query);
     let Some(path) = &arguments.sample else {
         let model = file.model(Input::Generated)?;
-        let rows = Rows::new(&model, None).map_err(|error| file.failure(error))?;
-        return print(&file, &rows, &arguments.query, output);
+        let rows = Rows::new(&model, None).map_err(in_design)?;
+        let plan = Reader::new(&rows).map_err(in_design)?.plan(query).map_err(in_query)?;
+        return output.print(|| json::scan(&plan, None, lang), || text::query::plan(&plan, None, lang));
     };
     let sampled = Sampled::read(&file, path, arguments.corrections.applied_to(Options::for_design(&file.draft)))?;
-    print(&file, &sampled.rows()?, &arguments.query, output)
-}
-
-fn print(file: &DesignFile, rows: &Rows, query: &str, output: &Output) -> Outcome {
-    let reader = Reader::new(rows).map_err(|error| file.failure(error))?;
-    let in_query = |error: Error| Failure::from(error.in_setting("--where")).pointing_into(query);
-    let plan = reader.plan(query).map_err(in_query)?;
-    let trial = rows.sample.map(|_| reader.trial(query)).transpose().map_err(in_query)?;
-    let (trial, lang) = (trial.as_ref(), output.lang);
-    output.print(|| json::scan(&plan, trial, lang), || text::query::plan(&plan, trial, lang))
+    let rows = sampled.rows()?;
+    let reader = Reader::new(&rows).map_err(in_design)?.heeding(sampled.audit());
+    let (plan, trial) = (reader.plan(query).map_err(in_query)?, reader.trial(query).map_err(in_query)?);
+    let findings = report::sample_findings(&rows, &sampled.tally(&rows));
+    let as_text = || {
+        let reading = text::import::reading(&files::name(path), &sampled.reading, lang);
+        format!(
+            "{reading}{}\n{}",
+            text::import::findings(&findings, lang),
+            text::query::plan(&plan, Some(&trial), lang)
+        )
+    };
+    output.print(|| json::scan(&plan, Some((&trial, &sampled.reading, &findings)), lang), as_text)
 }

@@ -55,11 +55,6 @@ fn with_figures(heading: &[&str], diagnosis: &Diagnosis, rows: Vec<(Vec<String>,
 }
 
 pub fn real_table(real: &Table, diagnosis: &Diagnosis, lang: Lang) -> String {
-    let commands: String = diagnosis
-        .commands
-        .iter()
-        .map(|command| format!("{}  # {}\n", command.text, command.reason.text(lang)))
-        .collect();
     let setting = |path: &str, value: &Setting| vec![path.to_owned(), value.text().replace('\n', ", ")];
     let settings: Vec<_> =
         real.settings.iter().filter_map(|edit| Some(setting(&edit.path, edit.value.as_ref()?))).collect();
@@ -73,7 +68,7 @@ pub fn real_table(real: &Table, diagnosis: &Diagnosis, lang: Lang) -> String {
     let regions =
         with_figures(&["Region", if real.has_keys() { "Start key" } else { "Id" }, "Server"], diagnosis, regions);
     [
-        section("Commands that would even it", &commands),
+        section("Commands that would even it", &diagnosis.script(lang)),
         section("Settings", &table(&settings)),
         section(
             "Servers",

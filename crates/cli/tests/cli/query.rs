@@ -56,6 +56,35 @@ fn a_scan_is_tried_on_a_sample() {
         "msisdn,time\n13800000001,2017-08-01T01:00\n13800000002,2017-08-01T02:00\n13800000001,2017-08-01T03:00\n";
     let arguments = ["scan", "examples/hashed.toml", "--where", "msisdn = '13800000001'", "--sample", "-", "--json"];
     let trial = &rowkey_reading(&arguments, sample.as_bytes()).json()["trial"];
-    assert_eq!(trial, &json!({ "rows_read": 2, "seeks": 1, "wanted": 2, "missed": 0, "extra": 0 }));
+    assert_eq!(["rows_read", "seeks", "wanted", "missed", "extra"].map(|name| &trial[name]), [2, 1, 2, 0, 0]);
     assert!(rowkey_reading(&arguments[..6], sample.as_bytes()).stdout.contains("replayed on 3 rows of the sample"));
+}
+
+#[test]
+fn one_row_in_a_large_file_withdraws_a_plans_assumption() {
+    let design = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("two-kinds.toml");
+    let toml = "version = 1\nkey = 'kind + id'\nfields.kind = { type = 'choice', values = ['a', 'b'] }
+        fields.id = { type = 'text' }\nqueries = [{ where = 'kind = \"c\"' }]";
+    std::fs::write(&design, toml).unwrap();
+    // A fifth of the rows are kept, so of three places for the odd one, some are not.
+    for place in [10, 20, 30] {
+        let rows = |count: usize| "a,1\n".repeat(count);
+        let sample = format!("kind,id\n{}c,2\n{}", rows(place), rows(1_000_000));
+        let run = |command: &[&str]| {
+            let arguments = [command, &[design.to_str().unwrap(), "--sample", "-", "--json"]].concat();
+            rowkey_reading(&arguments, sample.as_bytes()).json()
+        };
+        let plan = run(&["scan", "--where", "kind = 'c'"]);
+        assert_eq!(plan["ranges"], json!([{ "start": "c", "stop": "d" }]));
+        assert_eq!(plan["trial"]["findings"][0]["code"], "broken_declaration");
+        assert_eq!(run(&["check"])["queries"][0]["method"], "prefix");
+    }
+}
+
+#[test]
+fn open_bounds_are_not_planned_a_second_at_a_time() {
+    let design = "version = 1\nkey = 'int32(t / 1000) + id'\nfields.id = { type = 'text', pattern = '[a-z]{4}' }
+        fields.t = { type = 'time', from = '2024-01-01T00:00:00Z', span = '1d' }";
+    let plan = rowkey_reading(&["scan", "-", "--where", "id = ? and t between ? and ?", "--json"], design.as_bytes());
+    assert_eq!(plan.json()["cost"]["ranges"], 1);
 }

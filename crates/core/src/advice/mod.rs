@@ -26,7 +26,7 @@ pub use search::Search;
 
 use crate::error::Error;
 use crate::model::Model;
-use crate::sample::Sample;
+use crate::sample::{Audit, Sample};
 use crate::words::Message;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,9 +82,9 @@ pub enum Kind {
     TwoTables,
 }
 
-/// The whole search, on this thread. `model` is the user's design on `sample`.
-pub fn advise(model: &Model, sample: Option<&Sample>) -> Result<Advice, Error> {
-    let (problem, mut search) = (Problem::new(model, sample)?, Search::default());
+/// The whole search, on this thread. `model` is the user's design on `sample`, and `whole` the audit of all its file.
+pub fn advise(model: &Model, sample: Option<&Sample>, whole: Option<&Audit>) -> Result<Advice, Error> {
+    let (problem, mut search) = (Problem::new(model, sample)?.heeding(whole), Search::default());
     while search.step(&problem) {}
     Ok(search.advice(&problem))
 }

@@ -12,7 +12,7 @@ use crate::model::Model;
 use crate::query;
 use crate::random;
 use crate::rows::{Drawn, Rows};
-use crate::sample::{self, Sample, SampleRows};
+use crate::sample::{self, Audit, Sample, SampleRows};
 use crate::sizing;
 use crate::splits::{MAX_REGIONS, Splits};
 use crate::words::advice as say;
@@ -68,6 +68,12 @@ impl<'a> Problem<'a> {
             problem.value_counts = query::value_counts(&problem.drawn.batch);
         }
         Ok(problem)
+    }
+
+    /// Also withdraws the declarations that a sample's whole file breaks, in rows that were not kept.
+    pub fn heeding(mut self, whole: Option<&Audit>) -> Problem<'a> {
+        whole.inspect(|audit| audit.withdraw(&mut self.fields));
+        self
     }
 
     /// Some rows with all the fields.

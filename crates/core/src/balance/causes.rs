@@ -36,7 +36,7 @@ pub(super) fn findings(evidence: &Evidence, balance: &Balance) -> Vec<Finding> {
     let cause = few_values(evidence).or_else(|| short_prefix(evidence)).or_else(|| no_spread(evidence, balance));
     let fixes = match &cause {
         Some(cause) if !cause.fixes.is_empty() => cause.fixes.clone(),
-        _ => remedy::for_skew(evidence),
+        _ => remedy::for_skew(evidence, balance.rows.len()),
     };
     if let Some(proof) = proof.as_mut().filter(|proof| proof.severity != Severity::Note) {
         proof.fixes = fixes.clone();

@@ -1,7 +1,7 @@
 //! Fixes that spread a table: other splits, or a hash in front of the key.
 
 use super::evidence::{Evidence, field_frequencies, is_hashed};
-use super::{Balance, region_skew};
+use super::{Balance, Tally, region_skew};
 use crate::bytes;
 use crate::design::Choice;
 use crate::draft::{Edit, Setting};
@@ -69,18 +69,22 @@ fn without_salt(key: &Key) -> &str {
     &key.source[rest.map_or(0, |part| part.span.start)..]
 }
 
+/// Splits for a table that has none, at the recommended count.
+pub(crate) fn pre_split(rows: &Rows, tally: &Tally) -> Vec<Fix> {
+    for_skew(&Evidence::new(rows, tally), rows.model.sizing.regions.clamp(2, MAX_REGIONS as u64) as usize)
+}
+
 /// Splits that suit the key as it is, then a change of key. Splits cannot help a key that rises with time.
-pub(super) fn for_skew(evidence: &Evidence) -> Vec<Fix> {
+pub(super) fn for_skew(evidence: &Evidence, count: usize) -> Vec<Fix> {
     let rising = |key: &Key| {
         evidence.leading_part().is_some_and(|part| {
             !is_hashed(part) && part.fields().iter().any(|&field| key.fields[field].moves_with_time())
         })
     };
-    let standard = standard_splits(evidence);
+    let standard = standard_splits(evidence, count);
     if standard.is_some() {
         return standard.into_iter().collect();
     }
-    let count = evidence.rows.model.regions.count();
     let fitted = Fix { label: say::use_fitted(), edits: splits_by(Method::Fitted, Some(count)) };
     let fitted = Some(fitted)
         .filter(|_| evidence.rows.sample.is_none_or(|sample| sample.leading_time().is_none()))
@@ -89,9 +93,8 @@ pub(super) fn for_skew(evidence: &Evidence) -> Vec<Fix> {
 }
 
 /// The first of the usual methods under which the drawn keys lie evenly.
-fn standard_splits(evidence: &Evidence) -> Option<Fix> {
+fn standard_splits(evidence: &Evidence, count: usize) -> Option<Fix> {
     let model = evidence.rows.model;
-    let count = model.regions.count();
     let even = |regions: &Regions| {
         let mut rows = vec![0; regions.count()];
         evidence.drawn.built_keys().for_each(|key| rows[regions.locate(key)] += 1);

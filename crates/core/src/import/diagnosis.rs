@@ -11,7 +11,7 @@ use crate::design::Design;
 use crate::draft::Draft;
 use crate::finding::{Basis, Finding, Severity};
 use crate::units::{KB, MB};
-use crate::words::{Message, diagnosis as say};
+use crate::words::{Lang, Message, diagnosis as say};
 
 /// Regions that split by themselves lie between half and all of the region size, so less is no skew.
 pub(super) const SKEWED: f64 = 2.0;
@@ -108,6 +108,11 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
+    /// The commands, each with its reason as a comment.
+    pub fn script(&self, lang: Lang) -> String {
+        self.commands.iter().map(|command| format!("{}  # {}\n", command.text, command.reason.text(lang))).collect()
+    }
+
     pub fn new(table: &Table, cluster: Cluster) -> Diagnosis {
         let spreads = Measure::ALL.map(|measure| Spread::of(measure, &table.regions));
         let servers = server_loads(table);

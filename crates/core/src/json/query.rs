@@ -3,12 +3,15 @@
 use serde_json::{Value, json};
 
 use crate::bytes::{self, KeyRange};
+use crate::finding::Finding;
+use crate::import::Reading;
 use crate::model::Model;
 use crate::query::fuzzy::Rule;
 use crate::query::{Alternative, Cost, Plan, Regex, Remedy, Trial};
 use crate::words::Lang;
 
-pub fn scan(plan: &Plan, trial: Option<&Trial>, lang: Lang) -> Value {
+/// `tried` is the trial on a sample, how that was read, and what is wrong with it.
+pub fn scan(plan: &Plan, tried: Option<(&Trial, &Reading, &[Finding])>, lang: Lang) -> Value {
     let range =
         |range: &KeyRange| json!({ "start": bytes::to_text(&range.start), "stop": bytes::to_text(&range.stop) });
     let rule = |rule: &Rule| json!({ "key": bytes::to_text(&rule.key), "mask": bytes::to_text(&rule.mask) });
@@ -21,13 +24,15 @@ pub fn scan(plan: &Plan, trial: Option<&Trial>, lang: Lang) -> Value {
             "code": remedy.code,
         })
     };
-    let tried = |trial: &Trial| {
+    let trial = |(trial, reading, findings): (&Trial, &Reading, &[Finding])| {
         json!({
             "rows_read": trial.rows_read,
             "seeks": trial.seeks,
             "wanted": trial.wanted,
             "missed": trial.missed,
             "extra": trial.extra,
+            "sample": super::reading(reading, lang),
+            "findings": super::findings(findings, lang),
         })
     };
     json!({
@@ -46,7 +51,7 @@ pub fn scan(plan: &Plan, trial: Option<&Trial>, lang: Lang) -> Value {
         "remedies": plan.remedies.iter().map(remedy).collect::<Value>(),
         "shell": plan.code.as_ref().map(|code| &code.0),
         "java": plan.code.as_ref().map(|code| &code.1),
-        "trial": trial.map(tried),
+        "trial": tried.map(trial),
     })
 }
 

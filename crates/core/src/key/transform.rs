@@ -28,6 +28,8 @@ pub enum Transform {
     /// Writes a number as eight bytes.
     Binary,
     ReverseTime,
+    /// Puts `#`, which sorts before letters and digits, between the field and the next.
+    Delimit,
     /// Adds a field that the key does not hold yet.
     Append,
 }
@@ -54,6 +56,11 @@ pub fn apply(key: &Key, field: usize, transform: Transform) -> Option<String> {
         Transform::ByteSalt { buckets } => {
             let bits = [8, 16].into_iter().find(|bits| buckets.wrapping_sub(1) >> bits == 0)?;
             parts.insert(0, format!("int{bits}({})", bucket(&key.fields[field], buckets)));
+        }
+        Transform::Delimit => {
+            let next = 1 + key.parts.iter().position(|part| holds(part, field))?;
+            key.parts.get(next).filter(|next| !next.fields().is_empty())?;
+            parts.insert(next, "\"#\"".to_owned());
         }
         Transform::Append if key.parts.iter().any(|part| holds(part, field)) => return None,
         Transform::Append => parts.push(name),
@@ -87,6 +94,7 @@ pub fn offers(source: &str, fields: &[Field], field: usize, regions: usize) -> V
         (Transform::Pad { width }, say::pad(width)),
         (Transform::Binary, say::binary()),
         (Transform::ReverseTime, say::reverse_time()),
+        (Transform::Delimit, say::delimit()),
     ];
     if key.parts.first().is_some_and(|first| first.fields() == [field] && is_scattered(first)) {
         menu.drain(1..4);

@@ -6,14 +6,19 @@ use super::search::Search;
 use crate::finding::{Basis, Finding, Severity};
 use crate::key::Key;
 use crate::rows::Rows;
+use crate::sample::Audit;
 use crate::words::{Arg, remedy as say};
 
 /// A query with less than this share of all the weight is rare enough to be allowed a slow plan.
 const RARE_SHARE: f64 = 0.01;
 
-pub fn findings(rows: &Rows) -> Vec<Finding> {
+pub fn findings(rows: &Rows, whole: Option<&Audit>) -> Vec<Finding> {
     let queries = &rows.model.design.queries;
-    let Some(reader) = (!queries.is_empty()).then(|| Reader::new(rows).ok()).flatten() else { return Vec::new() };
+    let Some(reader) =
+        (!queries.is_empty()).then(|| Reader::new(rows).map(|reader| reader.heeding(whole)).ok()).flatten()
+    else {
+        return Vec::new();
+    };
     let total: f64 = queries.iter().map(|query| query.weight).sum();
     let written = queries.iter().filter(|query| !query.condition.trim().is_empty());
     written.filter_map(|query| reader.finding(&query.condition, query.weight <= RARE_SHARE * total)).collect()

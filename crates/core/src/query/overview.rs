@@ -9,6 +9,7 @@ use crate::error::Error;
 use crate::fields::{Field, Type};
 use crate::key::{Key, quote_name};
 use crate::rows::Rows;
+use crate::sample::Audit;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Overview {
@@ -20,8 +21,8 @@ pub struct Overview {
 
 impl Overview {
     /// Plans the query with this index, and tries it if asked to.
-    pub fn new(rows: &Rows, chosen: usize, with_trial: bool) -> Result<Overview, Error> {
-        let (reader, queries) = (Reader::new(rows)?, &rows.model.design.queries);
+    pub fn new(rows: &Rows, whole: Option<&Audit>, chosen: usize, with_trial: bool) -> Result<Overview, Error> {
+        let (reader, queries) = (Reader::new(rows)?.heeding(whole), &rows.model.design.queries);
         let source = queries.get(chosen).map(|query| &query.condition);
         let plan = source.and_then(|source| reader.plan(source).ok());
         let trial = source.filter(|_| with_trial).and_then(|source| reader.trial(source).ok());

@@ -18,6 +18,7 @@ use crate::figure::Figure;
 use crate::finding::Basis;
 use crate::key::Key;
 use crate::rows::{Drawn, Rows};
+use crate::sample::Audit;
 use crate::shape::Shape;
 use crate::splits::Regions;
 use crate::words::{Message, number, plan as say};
@@ -72,6 +73,12 @@ impl<'a> Reader<'a> {
         let mut key = rows.model.key.clone().ok_or_else(missing)?;
         rows.audit.withdraw(&mut key.fields);
         Ok(Reader { rows, key, drawn: rows.spread(DRAWN_ROWS) })
+    }
+
+    /// Also withdraws the declarations that a sample's whole file breaks, in rows that were not kept.
+    pub fn heeding(mut self, whole: Option<&Audit>) -> Reader<'a> {
+        whole.inspect(|audit| audit.withdraw(&mut self.key.fields));
+        self
     }
 
     pub(super) fn planner<'k>(&self, key: &'k Key) -> Planner<'k> {
@@ -137,8 +144,11 @@ impl<'a> Reader<'a> {
 }
 
 /// The plan of each of the design's queries, or why it has none.
-pub fn plans(rows: &Rows) -> Vec<Result<Plan, Error>> {
-    let (queries, reader) = (&rows.model.design.queries, std::cell::LazyCell::new(|| Reader::new(rows)));
+pub fn plans(rows: &Rows, whole: Option<&Audit>) -> Vec<Result<Plan, Error>> {
+    let (queries, reader) = (
+        &rows.model.design.queries,
+        std::cell::LazyCell::new(|| Reader::new(rows).map(|reader| reader.heeding(whole))),
+    );
     queries.iter().map(|query| reader.as_ref().map_err(Error::clone)?.plan(&query.condition)).collect()
 }
 

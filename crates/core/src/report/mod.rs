@@ -5,9 +5,10 @@ mod verdict;
 
 use serde::{Deserialize, Serialize};
 
+pub use sample_findings::findings as sample_findings;
 pub use verdict::Verdict;
 
-use crate::balance::{Balance, Tally};
+use crate::balance::{Balance, Tally, remedy};
 use crate::finding::{Finding, Severity};
 use crate::growth::{self, DEFAULT_HORIZON, Growth};
 use crate::query::{self, Cost};
@@ -48,9 +49,13 @@ impl Report {
         let model = rows.model;
         let (balance, mut findings) =
             Balance::analyse(rows, tally).map_or((None, Vec::new()), |(balance, found)| (Some(balance), found));
-        findings.extend(sample_findings::findings(rows, tally));
+        findings.extend(sample_findings(rows, tally));
         findings.extend(model.key.iter().flat_map(|key| key.warnings.clone()));
         findings.extend(sizing::findings(&model.design, &model.sizing, model.regions.count()));
+        let is_unsplit = model.regions.count() == 1 && tally.counted() > 0;
+        for finding in findings.iter_mut().filter(|finding| is_unsplit && finding.code == "too_few_regions") {
+            finding.fixes = remedy::pre_split(rows, tally);
+        }
         Report::of(rows, balance, findings).concluded(rows)
     }
 
@@ -63,13 +68,13 @@ impl Report {
         report.findings.splice(..0, report.writes.as_ref().and_then(|writes| writes.finding(rows, uneven)));
         report.findings.extend(growth::findings(rows, &tally.rows));
         report.findings.extend(storage::finding(rows));
-        report.findings.extend(query::findings(rows));
+        report.findings.extend(query::findings(rows, tally.audit.as_ref()));
         report.concluded(rows)
     }
 
     /// The whole report.
     pub fn new(rows: &Rows, tally: &Tally) -> Report {
-        let queries = query::plans(rows).into_iter().map(|plan| Some(plan.ok()?.cost)).collect();
+        let queries = query::plans(rows, tally.audit.as_ref()).into_iter().map(|plan| Some(plan.ok()?.cost)).collect();
         let growth = Some(Growth::new(rows, &tally.rows, DEFAULT_HORIZON));
         Report { growth, storage: Storage::new(rows), queries, ..Report::of_findings(rows, tally) }
     }

@@ -16,7 +16,7 @@ use crate::words::{Arg, sample as say};
 /// How many lines a finding names.
 const LINES_NAMED: usize = 5;
 
-pub(super) fn findings(rows: &Rows, tally: &Tally) -> Vec<Finding> {
+pub fn findings(rows: &Rows, tally: &Tally) -> Vec<Finding> {
     let mut findings: Vec<Finding> = lower_case_escape(rows.model).into_iter().collect();
     findings.extend(rows.model.fit.iter().flat_map(|fit| fit.findings.clone()));
     let Some(sample) = rows.sample else { return findings };

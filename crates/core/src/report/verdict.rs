@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Report;
-use crate::balance::{Balance, EVEN_RATIO};
+use crate::balance::{Balance, EVEN_RATIO, is_hashed};
+use crate::fields::FieldKind;
 use crate::finding::Severity;
 use crate::rows::Rows;
 use crate::sample::Coverage;
@@ -69,8 +70,18 @@ fn cannot_judge(balance: &Balance, rows: &Rows) -> Option<Message> {
         Some(say::partial_scan())
     } else if balance.rows.len() == 1 {
         Some(say::one_region())
+    } else if let Some(field) = made_up_field(rows) {
+        Some(say::made_up(field, balance.skew.ratio))
     } else {
         let few = !balance.skew.uneven && balance.counted < ROWS_TO_JUDGE * balance.rows.len() as u64;
         few.then(|| say::too_few_rows(balance.counted, balance.rows.len()))
     }
+}
+
+/// A field that decides the region although nothing says what its values are.
+fn made_up_field<'a>(rows: &Rows<'a>) -> Option<&'a str> {
+    let key = rows.model.key.as_ref().filter(|_| rows.sample.is_none())?;
+    let part = Some(&key.parts[rows.model.shape.as_ref()?.leading_part()?]).filter(|part| !is_hashed(part))?;
+    let mut fields = part.fields().into_iter().map(|field| &key.fields[field]);
+    fields.find(|field| matches!(field.kind, FieldKind::Text { pattern: None, .. })).map(|field| field.name.as_str())
 }

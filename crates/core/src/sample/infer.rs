@@ -44,9 +44,9 @@ fn sounds_like_time(name: &str) -> bool {
 }
 
 impl Sample {
-    /// The edits that make one column the key. Every column becomes a field of its inferred type, unless
-    /// the draft declares it. The fields that the sample does not feed go, and the queries with them.
-    pub fn start_from(&self, column: &str, draft: &Draft) -> Vec<Edit> {
+    /// The edits that make one column the key. It and the times become fields of their inferred types, unless
+    /// the draft declares them. With `afresh`, the fields that the sample does not feed go, and the queries with them.
+    pub fn start_from(&self, column: &str, draft: &Draft, afresh: bool) -> Vec<Edit> {
         let declared = if let Some(Setting::Table(fields)) = draft.get("fields") { fields.as_slice() } else { &[] };
         let mut fields = Vec::new();
         let mut chosen = column;
@@ -59,7 +59,9 @@ impl Sample {
                 known.cloned().or_else(|| Some((name.clone(), Setting::table(vec![("type", inferred()?.into())])))),
             );
         }
-        let loses_fields = declared.iter().any(|field| !fields.contains(field));
+        let unfed: Vec<_> = declared.iter().filter(|field| !fields.contains(field)).cloned().collect();
+        let loses_fields = afresh && !unfed.is_empty();
+        fields.extend(unfed.into_iter().filter(|_| !afresh));
         let mut edits = vec![Edit::set("key", key::quote_name(chosen)), Edit::set("fields", Setting::Table(fields))];
         edits.extend(loses_fields.then(|| Edit::remove("queries")));
         edits

@@ -49,3 +49,12 @@ fn pinned_designs_take_the_open_designs_rows() {
     assert_eq!((adopted.text("key"), adopted.text("fields.code.pattern")), ("code + old".into(), "[a-z]{9}".into()));
     assert_eq!(adoption(&adopted, &pinned), []);
 }
+
+#[test]
+fn a_longer_key_costs_its_bytes_on_disk() {
+    let design = |key: &str| draft(&format!("version = 1\nkey = '{key}'\nfields.id = {{ type = 'uuid' }}"));
+    let designs = [design("id"), design("md5(id)[0:10] + id")];
+    let comparison = rowkey_core::advice::compare(&designs[0], None, &designs).unwrap();
+    let [short, long] = [0, 1].map(|at| comparison.designs[at].as_ref().unwrap().row_on_disk.unwrap());
+    assert!((long - short - 10.0).abs() < 1.0, "{short} and {long}");
+}

@@ -30,7 +30,7 @@ fn model(draft: &Draft, sample: Option<&Sample>) -> Model {
 }
 
 fn advise(draft: &Draft, sample: Option<&Sample>) -> Advice {
-    advice::advise(&model(draft, sample), sample).unwrap()
+    advice::advise(&model(draft, sample), sample, None).unwrap()
 }
 
 /// A proposal as it is read back from its text, on rows that the adviser has not seen.

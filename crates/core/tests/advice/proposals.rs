@@ -40,7 +40,7 @@ fn pausing_anywhere_changes_nothing() {
         assert!((progress..1.0).contains(&search.progress()));
         progress = search.progress();
     }
-    assert_eq!(search.advice(&Problem::new(&model, None).unwrap()), advice::advise(&model, None).unwrap());
+    assert_eq!(search.advice(&Problem::new(&model, None).unwrap()), advice::advise(&model, None, None).unwrap());
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn impossible_demands_are_explained() {
     );
     assert!(!four_ways.is_empty() && four_ways.iter().all(|code| *code == "advice.needs_own_table"), "{four_ways:?}");
 
-    let error = |toml: &str| advice::advise(&Model::from_toml(toml).unwrap(), None).unwrap_err();
+    let error = |toml: &str| advice::advise(&Model::from_toml(toml).unwrap(), None, None).unwrap_err();
     assert_eq!(error("version = 1").code(), "advice.needs_fields");
     let misspelt = error("version = 1\nfields.id.type = 'uuid'\nqueries = [{ where = 'idd = ?' }]");
     assert_eq!(misspelt.details().setting.as_deref(), Some("queries.0.where"));
@@ -131,4 +131,21 @@ fn odd_fields_are_written_so_that_keys_stay_apart() {
         assert_eq!(report(&model, None).findings.iter().find(|finding| finding.code.contains("key")), None);
         assert!(!costs(&model)[0].is_poor(), "{:?}", proposal.table.key);
     }
+}
+
+#[test]
+fn one_dear_query_does_not_hide_what_a_key_does_to_the_cheap_ones() {
+    let own = draft(
+        "version = 1
+        table.data = '2T'
+        cluster.servers = 12
+        queries = [{ where = 'tenant = ?' }, { where = 'tenant = ? and device = ? newest 10' }]
+        [fields]
+        device = { type = 'text', pattern = 'dev-[0-9]{6}', distinct = 200_000 }
+        ts = { type = 'time', from = '2025-01-01T00:00:00Z', span = '30d' }
+        tenant = { type = 'integer', min = 1, max = 500 }",
+    );
+    // A tenant has 22 million rows whatever the key, and a key can still find a device's ten.
+    let best = &advise(&own, None).proposals[0].table;
+    assert!(best.reads[1].cost.rows_read < 100.0, "{:?}", best.key);
 }

@@ -261,7 +261,11 @@ fn choosing_a_column_starts_a_design() {
     )
     .unwrap()
     .draft;
-    let design = Design::read(&old.with(&sample.start_from("n", &old))).unwrap();
+    let started = |afresh: bool| old.with(&sample.start_from("n", &old, afresh));
+    for path in ["fields.other", "queries"] {
+        assert_eq!((started(false).get(path), started(true).get(path)), (old.get(path), None));
+    }
+    let design = Design::read(&started(false)).unwrap();
     let model = rowkey_core::model::Model::with_sample(design, Some(&sample)).unwrap();
     let rows = rowkey_core::rows::Rows::new(&model, Some(&sample)).unwrap();
     assert_eq!(rows.spread(2).keys.sorted(), [&b"1200"[..], b"7"]);
@@ -312,4 +316,18 @@ fn json_members_match_as_columns_do_and_gaps_are_noted() {
     let notes: Vec<String> = imported.reading.notes.iter().map(ToString::to_string).collect();
     assert_eq!(notes, ["`userId` is missing or null in 2 rows, first on line 2. It was read as empty."]);
     assert_eq!(cells(&read("{\"a\":1}\n{\"A\":3,\"a\":2}\n").sample.unwrap()), [["a", "1", "2"], ["a", "", "3"]]);
+}
+
+#[test]
+fn quotes_are_read_as_spark_and_as_people_write_them() {
+    for (cell, expected) in [
+        (r#""a \"b\" c""#, r#"a "b" c"#),
+        (r#""a\\ \"b\"""#, r#"a\ "b""#),
+        (r#""C:\dir\""#, r"C:\dir\"),
+        (r#""a ""b"" \x00""#, r#"a "b" \x00"#),
+        ("\t\"ab\"\t", "ab"),
+    ] {
+        let sample = read(format!("id,name,n\n1,{cell},1\n2,b,2\n3,c,3\n")).sample.unwrap();
+        assert_eq!(sample.columns()[1].1.get(0), expected.as_bytes(), "{cell}");
+    }
 }

@@ -20,6 +20,8 @@ fn a_transform_writes_what_a_person_would() {
         ("s + int64(t)", t, Transform::ReverseTime, "s + int64(reverse_time(t))"),
         (r#"format(t, "yyyyMMddHHmmss") + n"#, t, Transform::ReverseTime, "text(reverse_time(t)) + n"),
         ("n", t, Transform::Append, "text(n) + t"),
+        ("s + n", s, Transform::Delimit, r##"s + "#" + n"##),
+        (r#"s + "|" + n"#, s, Transform::Delimit, ""),
         ("s", s, Transform::Pad { width: 5 }, ""),
         ("reverse_time(t)", t, Transform::ReverseTime, ""),
     ] {

@@ -185,7 +185,7 @@ fn every_example_with_a_query_finds_all_of_its_rows_and_reports_what_is_slow() {
             let trial = Reader::new(&rows).unwrap().trial(&query.condition).unwrap();
             assert!(trial.wanted > 0 && trial.missed == 0, "{}: {}", example.id, query.condition);
         }
-        found.extend(query::findings(&rows).into_iter().map(|finding| (example.id, finding.code)));
+        found.extend(query::findings(&rows, None).into_iter().map(|finding| (example.id, finding.code)));
     }
     assert!(found.contains(&("middle-field", "query_full_scan".to_owned())), "{found:?}");
     assert!(found.iter().all(|(id, code)| *id != "hashed" && code != "query_invalid"), "{found:?}");

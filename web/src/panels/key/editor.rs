@@ -100,7 +100,10 @@ fn complaint(app: &App, error: &Error, source: &str) -> Html {
     html! {
         <div class="complaint row">
             { kit::error(error, source, &mend) }
-            { name.map(|name| declare_field(app, &name)).unwrap_or_default() }
+            if let Some(name) = name {
+                { declare_field(app, &name) }
+                { kit::note(say::or_load_sample()) }
+            }
         </div>
     }
 }
