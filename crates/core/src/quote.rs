@@ -19,7 +19,7 @@ pub fn ruby_row(key: &[u8]) -> String {
 }
 
 /// A name or a setting's value for the shell.
-pub fn ruby_text(text: &str) -> String {
+pub(crate) fn ruby_text(text: &str) -> String {
     if text.contains(char::is_control) {
         return ruby_row(text.as_bytes());
     }
@@ -42,7 +42,7 @@ pub fn java_string(text: &str) -> String {
 }
 
 /// A Java expression for a key, using HBase's `Bytes`.
-pub fn java_bytes(key: &[u8]) -> String {
+pub(crate) fn java_bytes(key: &[u8]) -> String {
     let text = bytes::to_text(key);
     let method = if text.contains('\\') { "toBytesBinary" } else { "toBytes" };
     format!("Bytes.{method}({})", java_string(&text))

@@ -49,7 +49,7 @@ pub struct Drawn {
 
 impl Drawn {
     /// The keys that could be built.
-    pub fn built_keys(&self) -> impl Iterator<Item = &[u8]> + Clone {
+    pub(crate) fn built_keys(&self) -> impl Iterator<Item = &[u8]> + Clone {
         self.keys.iter().filter(|key| !key.is_empty())
     }
 }
@@ -108,7 +108,7 @@ impl<'a> Rows<'a> {
 
     /// The numbers of the rows at some places of a seeded shuffle of all of them. Any stretch of the
     /// shuffle is a fair sample, so work can be divided or cut short anywhere.
-    pub fn shuffled(&self, places: Range<u64>, numbers: &mut Vec<u64>) {
+    pub(crate) fn shuffled(&self, places: Range<u64>, numbers: &mut Vec<u64>) {
         numbers.clear();
         numbers.extend(places.start..places.end.min(self.len()));
         self.order.apply(numbers);

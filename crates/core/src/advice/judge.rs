@@ -96,7 +96,7 @@ impl Table {
         Ok((table, balance))
     }
 
-    pub fn is_even(&self) -> bool {
+    pub(crate) fn is_even(&self) -> bool {
         self.grades.balance < UNEVEN
     }
 

@@ -51,7 +51,7 @@ pub struct KeyLength {
 
 impl Balance {
     /// The figures and what they show to be wrong; `None` when there are no rows to count.
-    pub fn analyse(rows: &Rows, tally: &Tally) -> Option<(Balance, Vec<Finding>)> {
+    pub(crate) fn analyse(rows: &Rows, tally: &Tally) -> Option<(Balance, Vec<Finding>)> {
         if rows.is_empty() || tally.rows.len() != rows.model.regions.count() {
             return None;
         }
@@ -107,7 +107,7 @@ impl Balance {
 }
 
 /// As [`Skew::of`], but one wasted region among four or more is let pass.
-pub fn region_skew(rows: &[u64]) -> Skew {
+pub(crate) fn region_skew(rows: &[u64]) -> Skew {
     let mut skew = Skew::of(rows);
     if skew.uneven && rows.len() >= 4 && rows.iter().filter(|&&rows| rows == 0).count() == 1 {
         skew.uneven =

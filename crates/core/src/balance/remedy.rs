@@ -17,7 +17,7 @@ use crate::words::balance as say;
 const TRIAL_REGIONS: usize = 40;
 
 /// The edits that choose a method, with nothing left of the old one.
-pub fn splits_by(method: Method, regions: Option<usize>) -> Vec<Edit> {
+pub(crate) fn splits_by(method: Method, regions: Option<usize>) -> Vec<Edit> {
     let mut edits = vec![
         Edit::set("splits.method", method.name()),
         Edit { path: "splits.regions".to_owned(), value: regions.map(Into::into) },
@@ -27,13 +27,13 @@ pub fn splits_by(method: Method, regions: Option<usize>) -> Vec<Edit> {
 }
 
 /// Enough hex digits to give each region ten or more prefixes, and at least the customary four.
-pub fn hex_digits_for(regions: usize) -> usize {
+pub(crate) fn hex_digits_for(regions: usize) -> usize {
     (4..8).find(|&digits| 1 << (4 * digits) >= regions * 10).unwrap_or(8)
 }
 
 /// Puts hex digits of an MD5 in front of the key, with hex splits to match. It hashes the first field
 /// that is varied enough, so that reads by that field stay one scan, or else the whole key.
-pub fn hash_prefix(rows: &Rows) -> Option<Fix> {
+pub(crate) fn hash_prefix(rows: &Rows) -> Option<Fix> {
     let (model, key) = (rows.model, rows.model.key.as_ref()?);
     let regions = if model.regions.count() > 1 { model.regions.count() } else { model.sizing.regions.max(2) as usize };
     let rest = without_salt(key);

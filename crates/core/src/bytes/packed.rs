@@ -49,7 +49,7 @@ impl Packed {
 
     /// Adds the string that `write` appends to the buffer.
     #[inline]
-    pub fn push_with<T>(&mut self, write: impl FnOnce(&mut Vec<u8>) -> T) -> T {
+    pub(crate) fn push_with<T>(&mut self, write: impl FnOnce(&mut Vec<u8>) -> T) -> T {
         let result = write(&mut self.data);
         self.ends.push(self.data.len() as u32);
         result
@@ -94,7 +94,7 @@ mod in_one_piece {
         serializer.serialize_bytes(data)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
         <&[u8]>::deserialize(deserializer).map(<[u8]>::to_vec)
     }
 }

@@ -27,7 +27,7 @@ impl KeyRange {
         KeyRange { start: a.min(b).to_vec(), stop: prefix_stop(a.max(b)) }
     }
 
-    pub fn stops_after(&self, key: &[u8]) -> bool {
+    pub(crate) fn stops_after(&self, key: &[u8]) -> bool {
         self.stop.is_empty() || key < self.stop.as_slice()
     }
 

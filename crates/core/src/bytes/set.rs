@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub struct ByteSet([u64; 4]);
 
 impl ByteSet {
-    pub const EMPTY: ByteSet = ByteSet([0; 4]);
+    pub(crate) const EMPTY: ByteSet = ByteSet([0; 4]);
     pub const ALL: ByteSet = ByteSet([u64::MAX; 4]);
 
     pub fn of(bytes: &[u8]) -> ByteSet {
@@ -29,11 +29,11 @@ impl ByteSet {
         self.0[usize::from(byte >> 6)] >> (byte & 63) & 1 == 1
     }
 
-    pub fn union(self, other: ByteSet) -> ByteSet {
+    pub(crate) fn union(self, other: ByteSet) -> ByteSet {
         ByteSet(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 
-    pub fn is_subset(&self, other: &ByteSet) -> bool {
+    pub(crate) fn is_subset(&self, other: &ByteSet) -> bool {
         self.union(*other) == *other
     }
 
@@ -46,7 +46,7 @@ impl ByteSet {
     }
 
     /// The smallest member that is at least `from`.
-    pub fn first_from(&self, from: usize) -> Option<u8> {
+    pub(crate) fn first_from(&self, from: usize) -> Option<u8> {
         (from / 64..4).find_map(|word| {
             let bits = if word == from / 64 { self.0[word] & u64::MAX << (from % 64) } else { self.0[word] };
             (bits != 0).then(|| (word * 64) as u8 + bits.trailing_zeros() as u8)

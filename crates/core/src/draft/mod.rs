@@ -155,7 +155,7 @@ impl Edit {
 }
 
 /// The version of the design format that this release writes.
-pub const VERSION: i64 = 1;
+pub(crate) const VERSION: i64 = 1;
 
 /// The settings of a design, unchecked.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -56,7 +56,7 @@ impl Generator {
     }
 
     /// As [`Generator::fill`], but leaves the columns of unwanted fields as they are.
-    pub fn fill_fields(&self, rows: &[u64], wanted: &dyn Fn(usize) -> bool, batch: &mut Batch) {
+    pub(crate) fn fill_fields(&self, rows: &[u64], wanted: &dyn Fn(usize) -> bool, batch: &mut Batch) {
         batch.len = rows.len();
         batch.columns.resize(self.sources.len(), Column::Numbers(Vec::new()));
         let mut bits = Vec::with_capacity(rows.len());
@@ -207,7 +207,7 @@ impl Field {
     }
 
     /// The least and greatest value that a number field is given in a table of `rows` rows.
-    pub fn generated_range(&self, rows: u64) -> Option<(i64, i64)> {
+    pub(crate) fn generated_range(&self, rows: u64) -> Option<(i64, i64)> {
         match &self.kind {
             FieldKind::Integer { min, max, .. } => Some(bounds(*min, *max)),
             FieldKind::Choice { values, .. } => match (values.iter().min()?, values.iter().max()?) {

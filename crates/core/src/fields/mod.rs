@@ -117,7 +117,7 @@ impl Field {
     }
 
     /// Whether the value follows the order in which rows are written.
-    pub fn moves_with_time(&self) -> bool {
+    pub(crate) fn moves_with_time(&self) -> bool {
         matches!(self.kind, FieldKind::Sequence { .. } | FieldKind::Time { .. })
     }
 }

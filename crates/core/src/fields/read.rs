@@ -64,7 +64,7 @@ impl Field {
         }
     }
 
-    pub fn allows_number(&self, number: i64) -> bool {
+    pub(crate) fn allows_number(&self, number: i64) -> bool {
         match &self.kind {
             FieldKind::Integer { min, max, .. } => {
                 (min.unwrap_or(i64::MIN)..=max.unwrap_or(i64::MAX)).contains(&number)

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::plan::Plan;
 
 /// `hbase.mapreduce.bulkload.max.hfiles.perRegion.perFamily`. A reducer starts a new file at the region size.
-pub const MOST_FILES: f64 = 32.0;
+pub(crate) const MOST_FILES: f64 = 32.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BulkLoad {

@@ -55,7 +55,7 @@ impl Fill {
         Fill { lanes: f64::abs(jumps) + 1.0, steps, falling: drift < 0.0 }
     }
 
-    pub fn is_even(&self) -> bool {
+    pub(crate) fn is_even(&self) -> bool {
         self.steps <= 1.0
     }
 

@@ -8,7 +8,7 @@ use super::policy::Rule;
 use crate::random::Random;
 
 /// The simulation stops splitting here.
-pub const MAX_SIMULATED_REGIONS: usize = 300_000;
+pub(crate) const MAX_SIMULATED_REGIONS: usize = 300_000;
 
 /// What is written, and to what. Sizes are stored bytes.
 #[derive(Clone, Debug)]

@@ -26,7 +26,7 @@ impl Builder {
     }
 
     /// As [`Builder::build`] for a key of only the first `parts` parts. See [`Key::deciding_parts`].
-    pub fn build_leading(
+    pub(crate) fn build_leading(
         &mut self,
         parts: usize,
         batch: &Batch,

@@ -151,7 +151,7 @@ impl Function {
     }
 
     /// Whether an argument of this type is read as a number, rather than in its joined form.
-    pub fn reads_number(self, ty: Type) -> bool {
+    pub(crate) fn reads_number(self, ty: Type) -> bool {
         ty.is_number() && (self.needs_number() || matches!(self, Self::Hashcode | Self::HiveHash | Self::SparkHash))
     }
 }

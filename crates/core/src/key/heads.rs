@@ -10,7 +10,7 @@ const DATE_LETTER_BYTES: usize = 10;
 impl Key {
     /// How many leading parts give the first `length` bytes and every row error of the whole key, when
     /// each field's values are within its extent.
-    pub fn deciding_parts(&self, length: usize, fields: &[Extent]) -> usize {
+    pub(crate) fn deciding_parts(&self, length: usize, fields: &[Extent]) -> usize {
         let (mut needed, mut so_far) = (0, Extent::of(b""));
         for (index, part) in self.parts.iter().enumerate() {
             let Some(bounds) = bounds(part, fields) else { return self.parts.len() };

@@ -71,7 +71,7 @@ impl PhoenixType {
         }
     }
 
-    pub fn holds_number(self) -> bool {
+    pub(crate) fn holds_number(self) -> bool {
         !matches!(self, Self::Varchar | Self::Varbinary | Self::Char(_) | Self::Binary(_))
     }
 

@@ -104,7 +104,7 @@ pub fn offers(source: &str, fields: &[Field], field: usize, regions: usize) -> V
 }
 
 /// The text of each part, fit to stand beside a `+`.
-pub fn part_sources(key: &Key) -> Vec<String> {
+pub(crate) fn part_sources(key: &Key) -> Vec<String> {
     let source = |part: &Expr| match &part.kind {
         ExprKind::Binary(Operator::And | Operator::Xor, left, _) if left.span.start == part.span.start => {
             format!("({})", part.span.of(&key.source))

@@ -7,7 +7,7 @@ use crate::quote::{java_bytes, java_string, ruby_row, ruby_text};
 use crate::shape::Language;
 
 /// Past this many ranges a program should compute them, and a Java method could not hold them.
-pub const MAX_WRITTEN_RANGES: usize = 1_000;
+pub(crate) const MAX_WRITTEN_RANGES: usize = 1_000;
 
 const HBASE: &str = "org.apache.hadoop.hbase";
 

@@ -59,7 +59,7 @@ impl Search<'_> {
     }
 
     /// The route's cost in a table of this many rows.
-    pub fn cost_at(&self, route: &Route, rows: f64) -> Cost {
+    pub(crate) fn cost_at(&self, route: &Route, rows: f64) -> Cost {
         if let Ending::Nothing(_) = route.ending {
             return Cost::NOTHING;
         }
@@ -193,7 +193,7 @@ impl Search<'_> {
 
     /// How many different beginnings, of this many segments, there are among `rows` rows in which
     /// only the `narrowed` fields are known to meet their conditions.
-    pub fn beginnings(&self, segments: usize, rows: f64, narrowed: &[usize]) -> f64 {
+    pub(crate) fn beginnings(&self, segments: usize, rows: f64, narrowed: &[usize]) -> f64 {
         let part_of = |field: usize| if narrowed.contains(&field) { self.asks[field].share } else { 1.0 };
         let distinct = |field: usize| match self.planner.distinct(field, rows) {
             _ if narrowed.contains(&field) && self.asks[field].is_listed() => self.asks[field].passing,

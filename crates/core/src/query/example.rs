@@ -10,7 +10,7 @@ use crate::time;
 impl Search<'_> {
     /// A value for each `?`. Numeric bounds are those that the estimates assume, and the rest come
     /// from the one of `rows` that fits the query best, so that the example finds something.
-    pub fn stand_ins(&self, rows: &Batch) -> Vec<Value> {
+    pub(crate) fn stand_ins(&self, rows: &Batch) -> Vec<Value> {
         let passes = |row: &[Value]| {
             let fits = |(ask, value): &(&super::ask::Ask, &Value)| match (ask.condition, value) {
                 (None, _) => false,
@@ -49,7 +49,7 @@ impl Search<'_> {
     }
 
     /// `source` with these values written in place of its `?`s.
-    pub fn written_with(&self, source: &str, values: &[Value]) -> String {
+    pub(crate) fn written_with(&self, source: &str, values: &[Value]) -> String {
         let write = |source: String, (parameter, value): (&Parameter, &Value)| {
             let literal = match (parameter.role, value) {
                 (Role::Count, Value::Number(count)) => count.to_string(),

@@ -57,7 +57,7 @@ impl Search<'_> {
     }
 
     /// Every method from the cheapest kind on. Those after the chosen one are left out unless they are open.
-    pub fn ladder(&self, routes: &Routes, chosen: Method) -> Vec<Alternative> {
+    pub(crate) fn ladder(&self, routes: &Routes, chosen: Method) -> Vec<Alternative> {
         use Method::{Full, Fuzzy, Get, MultiGet, MultiRange, Prefix, Range, Regex};
         let rung = |method: Method| match routes.by(method) {
             Some(route) => {
@@ -94,7 +94,7 @@ impl Search<'_> {
         }
     }
 
-    pub fn why_not(&self, method: Method, routes: &Routes) -> Message {
+    pub(crate) fn why_not(&self, method: Method, routes: &Routes) -> Message {
         let at = self.first_open();
         let segment = &self.segments[at];
         let bounded = segment.fields.iter().copied().find(|&field| self.asks[field].is_bounded());

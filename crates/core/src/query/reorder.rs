@@ -6,7 +6,7 @@ use crate::key::{Key, quote_name, quote_text};
 
 impl Search<'_> {
     /// The fields that the query fixes, after `lead`, and the one that it bounds or sorts by.
-    pub fn wanted_first(&self, lead: Option<usize>) -> (Vec<usize>, Option<usize>) {
+    pub(crate) fn wanted_first(&self, lead: Option<usize>) -> (Vec<usize>, Option<usize>) {
         let (listed, others): (Vec<usize>, Vec<usize>) = self
             .query
             .conditions
@@ -19,7 +19,7 @@ impl Search<'_> {
     }
 
     /// The key's source with these fields first. Its salts are dropped, and its delimiter is kept.
-    pub fn reordered(&self, fixed: &[usize], ranged: Option<usize>) -> String {
+    pub(crate) fn reordered(&self, fixed: &[usize], ranged: Option<usize>) -> String {
         let key = self.planner.key;
         let whole = |at: usize| &key.parts[self.segments[at].part];
         // Joined dates run on past the part that they start in.

@@ -81,7 +81,7 @@ impl Search<'_> {
         fields.iter().map(|&field| Loop { field, values: self.asks[field].values(self.planner, field) }).collect()
     }
 
-    pub fn text_range(&self, at: usize) -> TextRange {
+    pub(crate) fn text_range(&self, at: usize) -> TextRange {
         let (segment, next) = (&self.segments[at], self.segments.get(at + 1));
         let field = segment.fields[0];
         let closing = next.and_then(|next| next.literal.clone()).unwrap_or_default();
@@ -93,7 +93,7 @@ impl Search<'_> {
     }
 
     /// The byte after a segment, if it is a literal below every byte that the segment can hold.
-    pub fn low_delimiter(&self, at: usize) -> Option<u8> {
+    pub(crate) fn low_delimiter(&self, at: usize) -> Option<u8> {
         self.delimiter(at).filter(|&byte| self.segments[at].language.alphabet().first_from(0) > Some(byte))
     }
 

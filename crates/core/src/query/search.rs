@@ -112,7 +112,7 @@ impl<'a> Search<'a> {
         )
     }
 
-    pub fn routes(&self) -> Routes {
+    pub(crate) fn routes(&self) -> Routes {
         let mut routes = Routes::default();
         if let Some(field) = self.asks.iter().position(|ask| ask.share == 0.0) {
             self.offer(Route { ending: Ending::Nothing(field), ..Route::default() }, &mut routes);

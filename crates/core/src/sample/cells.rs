@@ -20,7 +20,7 @@ pub struct Audit {
 
 impl Audit {
     /// Takes away the declarations that rows break, leaving each such field only its type.
-    pub fn withdraw(&self, fields: &mut [Field]) {
+    pub(crate) fn withdraw(&self, fields: &mut [Field]) {
         for field in fields.iter_mut().filter(|field| self.broken.iter().any(|broken| broken.0 == field.name)) {
             field.kind = match field.ty() {
                 Type::Text => Field::text(&field.name).kind,

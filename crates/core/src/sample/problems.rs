@@ -26,7 +26,7 @@ impl Problems {
     }
 
     /// Counts a text that stands for itself, unless it is blank.
-    pub fn add_line(&mut self, line: u64, text: &str) {
+    pub(crate) fn add_line(&mut self, line: u64, text: &str) {
         if self.first.len() == SHOWN {
             self.count += u64::from(!text.trim().is_empty());
         } else if !text.trim().is_empty() {

@@ -154,12 +154,12 @@ impl Language {
         })
     }
 
-    pub fn min_len(&self) -> usize {
+    pub(crate) fn min_len(&self) -> usize {
         self.forms.iter().map(Form::min_len).min().unwrap_or(0)
     }
 
     /// `None` when no limit is known.
-    pub fn max_len(&self) -> Option<usize> {
+    pub(crate) fn max_len(&self) -> Option<usize> {
         Some(self.forms.iter().map(Form::max_len).max().unwrap_or(0)).filter(|&length| length != usize::MAX)
     }
 
@@ -168,7 +168,7 @@ impl Language {
         self.max_len().filter(|&length| length == self.min_len())
     }
 
-    pub fn bytes_at(&self, offset: usize) -> ByteSet {
+    pub(crate) fn bytes_at(&self, offset: usize) -> ByteSet {
         self.forms.iter().fold(ByteSet::EMPTY, |all, form| all.union(form.at(offset)))
     }
 
@@ -187,12 +187,12 @@ impl Language {
         self.forms.iter().map(of).sum()
     }
 
-    pub fn is_constant(&self) -> bool {
+    pub(crate) fn is_constant(&self) -> bool {
         self.count() <= 1.0
     }
 
     /// As [`Language::count`], if [`Language::enumerate`] can list the strings at all.
-    pub fn listed_count(&self) -> Option<f64> {
+    pub(crate) fn listed_count(&self) -> Option<f64> {
         self.forms.iter().all(|form| form.tail.max == 0).then(|| self.count())
     }
 

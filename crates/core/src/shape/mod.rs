@@ -67,7 +67,7 @@ impl Shape {
     }
 
     /// The shape that still holds when rows break the declarations of the fields in `broken`.
-    pub fn without_declarations(key: &Key, broken: &[usize]) -> Shape {
+    pub(crate) fn without_declarations(key: &Key, broken: &[usize]) -> Shape {
         let facts = |(index, field): (usize, &Field)| {
             if broken.contains(&index) { Facts::any(field.ty()) } else { Facts::declared(field) }
         };
@@ -75,7 +75,7 @@ impl Shape {
     }
 
     /// The first part that can supply the key's byte at `offset`.
-    pub fn part_at(&self, offset: usize) -> Option<usize> {
+    pub(crate) fn part_at(&self, offset: usize) -> Option<usize> {
         let mut end = 0usize;
         self.parts.iter().position(|part| {
             end = end.saturating_add(part.language.max_len().unwrap_or(usize::MAX));
@@ -84,7 +84,7 @@ impl Shape {
     }
 
     /// The first part that is not the same in every key.
-    pub fn leading_part(&self) -> Option<usize> {
+    pub(crate) fn leading_part(&self) -> Option<usize> {
         self.parts.iter().position(|part| !part.language.is_constant())
     }
 }
@@ -104,7 +104,7 @@ fn without_unlikely_negatives(field: &Field) -> Facts {
 }
 
 /// One region for each value of the key's leading part. A salted Phoenix key is split as Phoenix splits it.
-pub fn bucket_regions(key: &Key) -> Result<Regions, Error> {
+pub(crate) fn bucket_regions(key: &Key) -> Result<Regions, Error> {
     if let Some(salted) = phoenix::PrimaryKey::of(key).ok().filter(|primary| primary.buckets > 0) {
         return Regions::new(&salted.salt_splits());
     }

@@ -100,14 +100,14 @@ impl Order {
     }
 
     /// The least and the greatest of the field's values that a stretch holds.
-    pub fn domain(&self) -> (i64, i64) {
+    pub(crate) fn domain(&self) -> (i64, i64) {
         let instant = |end: i64| self.clocks.as_ref().map_or(end, |zone| zone.instant(end));
         (instant(self.stretches[0].low), instant(self.stretches[self.stretches.len() - 1].high))
     }
 
     /// The pieces of the stretches that hold the field's values from `low` to `high`, each with
     /// the stretch that it is of.
-    pub fn cover(&self, low: i64, high: i64) -> Vec<(Stretch, &Stretch)> {
+    pub(crate) fn cover(&self, low: i64, high: i64) -> Vec<(Stretch, &Stretch)> {
         let (low, high) = self.clocks.as_ref().map_or((low, high), |zone| wall_clock(zone, low, high));
         let pieces = self.stretches.iter().map(|whole| {
             (Stretch { low: whole.low.max(low), high: whole.high.min(high), descending: whole.descending }, whole)
@@ -132,7 +132,7 @@ impl Order {
     }
 
     /// Whether the bytes of the values from `low` to `high` are apart from those of all other values.
-    pub fn isolates(&self, low: i64, high: i64) -> bool {
+    pub(crate) fn isolates(&self, low: i64, high: i64) -> bool {
         let spans = |low, high| -> Vec<KeyRange> {
             self.cover(low, high).into_iter().filter_map(|(piece, whole)| self.bounds(piece, whole)).collect()
         };

@@ -12,7 +12,7 @@ use crate::units::DAY;
 use crate::words::{Message, sizing as say};
 
 /// HBase draws each region's split size within 12.5% of the setting, so a split can come this early.
-pub const EARLIEST_SPLIT: f64 = 0.875;
+pub(crate) const EARLIEST_SPLIT: f64 = 0.875;
 const ASSUMED_ROWS: u64 = 100_000_000;
 const ASSUMED_ROW_SIZE: u64 = 200;
 /// What a cell takes beside its row, family, qualifier and value: lengths, timestamp and type.

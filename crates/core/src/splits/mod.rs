@@ -50,7 +50,7 @@ impl Splits {
 
     /// The regions, when the settings alone decide them. Salt buckets need the key, and fitted
     /// splits that were not saved need rows, so those give `None`.
-    pub fn resolve(&self, recommended: usize) -> Result<Option<Regions>, Error> {
+    pub(crate) fn resolve(&self, recommended: usize) -> Result<Option<Regions>, Error> {
         let count = self.regions.unwrap_or(recommended);
         let (first, last) = (self.first.as_deref(), self.last.as_deref());
         let (first_key, last_key) = (first.map(bytes::parse), last.map(bytes::parse));

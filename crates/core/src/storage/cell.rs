@@ -4,7 +4,7 @@
 const KEY_OVERHEAD: usize = 2 + 1 + 8 + 1;
 
 /// The bytes of a cell that are not row, family, qualifier or value.
-pub const CELL_OVERHEAD: usize = 4 + 4 + KEY_OVERHEAD;
+pub(crate) const CELL_OVERHEAD: usize = 4 + 4 + KEY_OVERHEAD;
 
 /// `KeyValue.Type.Put`.
 pub const PUT: u8 = 4;

@@ -100,7 +100,7 @@ impl Stretch {
     }
 
     /// The same cells with no row key at all, which shows what the key costs.
-    pub fn without_keys(&self) -> Stretch {
+    pub(crate) fn without_keys(&self) -> Stretch {
         Stretch { keys: self.keys.iter().map(|_| &[] as &[u8]).collect(), ..self.clone() }
     }
 
@@ -132,7 +132,7 @@ impl Stretch {
     }
 
     /// The bytes of a row as `KeyValue`s, and in the memstore.
-    pub fn raw_and_heap(&self) -> (f64, f64) {
+    pub(crate) fn raw_and_heap(&self) -> (f64, f64) {
         let (mut raw, mut heap) = (0.0, 0.0);
         for column in &self.columns {
             let rest = (CELL_OVERHEAD + column.family.len() + column.qualifier.len()) as u64 + column.size;

@@ -69,7 +69,7 @@ impl Zone {
     }
 
     /// The offset in milliseconds, if it never changes.
-    pub fn fixed_offset(&self) -> Option<i32> {
+    pub(crate) fn fixed_offset(&self) -> Option<i32> {
         self.changes.is_none().then_some(self.offset * 1000)
     }
 
@@ -95,7 +95,7 @@ impl Zone {
 
     /// The instant at which the zone's clocks show `local`. As in `java.time`, a time shown twice is
     /// the earlier, and a skipped one moves on by the length of the gap.
-    pub fn instant(&self, local: i64) -> i64 {
+    pub(crate) fn instant(&self, local: i64) -> i64 {
         if let Some(offset) = self.fixed_offset() {
             return local.saturating_sub(offset.into());
         }

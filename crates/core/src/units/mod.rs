@@ -7,11 +7,11 @@ use decimal::Decimal;
 use crate::error::Error;
 use crate::words::units as say;
 
-pub const KB: u64 = 1 << 10;
+pub(crate) const KB: u64 = 1 << 10;
 pub const MB: u64 = 1 << 20;
 pub const GB: u64 = 1 << 30;
 /// In milliseconds.
-pub const DAY: i64 = 86_400_000;
+pub(crate) const DAY: i64 = 86_400_000;
 
 /// The longest text that is read as a quantity.
 const LONGEST: usize = 80;

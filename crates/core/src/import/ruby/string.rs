@@ -26,13 +26,13 @@ impl Literal {
     }
 
     /// The key in `SPLITS`: the string goes to Java as text, and then through `Bytes.toBytesBinary`.
-    pub fn as_split(&self) -> Vec<u8> {
+    pub(crate) fn as_split(&self) -> Vec<u8> {
         let latin = || self.bytes.iter().map(|&byte| char::from(byte)).collect::<String>().into();
         bytes::parse_as_hbase(&if self.binary { latin() } else { String::from_utf8_lossy(&self.bytes) })
     }
 
     /// The key that the writer meant: `\xNN` is a byte in either case and in either kind of quotes.
-    pub fn as_meant(&self) -> Vec<u8> {
+    pub(crate) fn as_meant(&self) -> Vec<u8> {
         str::from_utf8(&self.bytes).map_or_else(|_| self.bytes.clone(), bytes::parse)
     }
 }

@@ -224,7 +224,7 @@ impl Chain {
 }
 
 /// The last value in `low..=high` that passes a test which passes `low` and, once it fails, keeps failing.
-pub fn last_where(mut low: i64, mut high: i64, passes: &dyn Fn(i64) -> bool) -> i64 {
+pub(crate) fn last_where(mut low: i64, mut high: i64, passes: &dyn Fn(i64) -> bool) -> i64 {
     if passes(high) {
         return high;
     }
