@@ -178,7 +178,7 @@ appTest("a large table without splits is offered some that fit its key", { desig
   await settled(page);
   assert.equal(await setting(page, "splits.regions").inputValue(), "235");
   assert.match(await verdict(page), /^Even/);
-  await page.locator('[data-path="fields.id.type"]').selectOption("text");
+  await page.getByLabel("Type of id").selectOption("text");
   await settled(page);
   assert.match(await verdict(page), /^No verdict: id has no pattern/);
 });
