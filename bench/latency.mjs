@@ -12,6 +12,7 @@ const KEYSTROKES = 60;
 /** A brisk typist's pause, so that each key interrupts the work of the one before. */
 const PAUSE_MILLIS = 120;
 const RUNS = 7;
+const OPENINGS = 21;
 
 const app = pathToFileURL(join(resolve(process.argv[2] ?? DIST), "rowkey-lab.html")).href;
 const example = readFileSync(join(ROOT, "examples", "hashed.toml"), "utf8");
@@ -136,18 +137,30 @@ async function pasting() {
   return result;
 }
 
-/** Each run has a browser context of its own, so nothing is cached, and waits until the last is gone. */
+/**
+ * Each run has a browser context of its own, so nothing is cached, and waits until the last is gone. The loader
+ * validates a module as it starts, and compiles the app once that is unpacked.
+ */
 async function opening() {
-  const times = [];
-  for (let run = 0; run < RUNS; run++) {
+  /** @type {number[][]} */
+  const runs = [];
+  for (let run = 0; run < OPENINGS; run++) {
     const page = await browser.newPage({ viewport: WIDE });
-    await page.addInitScript(`window.charted = (${whenDrawn})(() => !!document.querySelector(".plot svg"))`);
+    await page.addInitScript(`
+      window.marks = [];
+      for (const name of ["validate", "compile"]) {
+        const real = WebAssembly[name];
+        WebAssembly[name] = (bytes) => (marks.push(performance.now()), real(bytes));
+      }
+      window.charted = (${whenDrawn})(() => !!document.querySelector(".plot svg"));`);
     await page.waitForTimeout(1000);
     await page.goto(app);
-    times.push(Number(await page.evaluate("charted")));
+    const [started, unpacked, drawn] = /** @type {number[]} */ (await page.evaluate("charted.then((end) => [...marks, end])"));
+    runs.push([drawn, started, unpacked - started, drawn - unpacked]);
     await page.close();
   }
-  return `median ${quantile(times, 0.5)} ms`;
+  const [all, load, unpack, draw] = runs[0].map((_, part) => quantile(runs.map((run) => run[part]), 0.5));
+  return `median ${all} ms: ${load} to load the HTML, ${unpack} to unpack, ${draw} to compile, count and draw`;
 }
 
 try {
