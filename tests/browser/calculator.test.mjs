@@ -179,6 +179,6 @@ appTest("a large table without splits is offered some that fit its key", { desig
   assert.equal(await setting(page, "splits.regions").inputValue(), "235");
   assert.match(await verdict(page), /^Even/);
   await page.getByLabel("Type of id").selectOption("text");
-  await settled(page);
+  await type(page, "fields.id.pattern", "");
   assert.match(await verdict(page), /^No verdict: id has no pattern/);
 });
