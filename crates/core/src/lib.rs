@@ -103,6 +103,9 @@ pub mod review;
 #[doc(hidden)]
 pub mod calculator;
 
+#[doc(hidden)]
+pub mod sampled;
+
 mod api;
 
 pub use api::{Design, Report};

@@ -6,7 +6,7 @@ use crate::design::Design;
 use crate::draft::{Draft, Edit};
 use crate::error::Error;
 use crate::fields::{Field, Generator};
-use crate::key::{self, Key};
+use crate::key::{self, Expr, Key};
 use crate::rows::Rows;
 use crate::sample::{self, Sample, SampleRows};
 use crate::shape::{self, Shape};
@@ -113,6 +113,11 @@ impl Model {
         let design = Design::read(&draft.with(&["key", "fields", "queries"].map(Edit::remove))).ok()?;
         let stands_alone = design.table.columns.is_empty() && !design.splits.awaits_rows();
         stands_alone.then(|| Model::new(design, Input::Generated).ok())?
+    }
+
+    /// The first part of the key that is not the same in every row.
+    pub(crate) fn leading_part(&self) -> Option<&Expr> {
+        Some(&self.key.as_ref()?.parts[self.shape.as_ref()?.leading_part()?])
     }
 
     /// The server that a region is assumed to be on: neighbours go to different servers, as after `create`.

@@ -3,7 +3,6 @@
 use rowkey_core::design::{self, Design};
 use rowkey_core::draft::{Draft, Edit, Setting};
 use rowkey_core::model::Model;
-use rowkey_core::sample::Sample;
 use rowkey_core::{Error, Lang, json, link};
 use serde::Serialize;
 use serde_json::Value;
@@ -61,8 +60,8 @@ impl Given {
         Ok(Given { draft, source })
     }
 
-    pub fn model(&self, sample: Option<&Sample>) -> Result<Model, Error> {
-        let model = Design::read(&self.draft).and_then(|design| Model::with_sample(design, sample));
+    pub fn model(&self) -> Result<Model, Error> {
+        let model = Design::read(&self.draft).and_then(|design| Model::with_sample(design, None));
         model.map_err(|error| self.locate(error))
     }
 

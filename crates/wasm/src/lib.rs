@@ -42,10 +42,9 @@ pub fn check(design: JsValue, file: Option<Vec<u8>>, whole_keys: bool, lang: &st
     answer(lang, &|lang| {
         let subject = Subject::new(&Given::read(&design)?, file.as_deref(), whole_keys)?;
         let rows = subject.rows()?;
-        let mut report = json::report(rows.model, &Report::new(&rows, &subject.tally(&rows)), lang);
-        if let Some(reading) = &subject.reading {
-            report["sample"] = json::reading(reading, lang);
-        }
+        let Some(sampled) = subject.sampled() else { return Ok(json::report(rows.model, &Report::count(&rows), lang)) };
+        let mut report = json::report(rows.model, &Report::new(&rows, &sampled.tally(&rows)), lang);
+        report["sample"] = json::reading(&sampled.reading, lang);
         Ok(report)
     })
 }
@@ -55,11 +54,11 @@ pub fn scan(design: JsValue, condition: &str, sample: Option<Vec<u8>>, lang: &st
     answer(lang, &|lang| {
         let subject = Subject::new(&Given::read(&design)?, sample.as_deref(), false)?;
         let rows = subject.rows()?;
-        let reader = Reader::new(&rows)?.heeding(subject.audit());
+        let reader = Reader::new(&rows, subject.audit())?;
         let plan = reader.plan(condition).map_err(|error| error.in_setting("where"))?;
-        let Some(reading) = &subject.reading else { return Ok(json::scan(&plan, None, lang)) };
-        let findings = sample_findings(&rows, &subject.tally(&rows));
-        Ok(json::scan(&plan, Some((&reader.trial(condition)?, reading, &findings)), lang))
+        let Some(sampled) = subject.sampled() else { return Ok(json::scan(&plan, None, lang)) };
+        let findings = sample_findings(&rows, sampled.audit());
+        Ok(json::scan(&plan, Some((&reader.trial(condition)?, &sampled.reading, &findings)), lang))
     })
 }
 
@@ -84,7 +83,7 @@ pub fn import_file(file: &[u8], table: Option<String>, lang: &str) -> Result<JsV
 #[wasm_bindgen(js_name = exportCode)]
 pub fn export_code(design: JsValue, target: &str, lang: &str) -> Result<JsValue, JsValue> {
     answer(lang, &|_| {
-        let (target, model) = (Target::parse(target)?, Given::read(&design)?.model(None)?);
+        let (target, model) = (Target::parse(target)?, Given::read(&design)?.model()?);
         Ok(json::export(target, &model, &target.code(&model)?))
     })
 }
@@ -92,7 +91,7 @@ pub fn export_code(design: JsValue, target: &str, lang: &str) -> Result<JsValue,
 #[wasm_bindgen]
 pub fn review(design: JsValue, site: &str, lang: &str) -> Result<JsValue, JsValue> {
     answer(lang, &|lang| {
-        let model = Given::read(&design)?.model(None)?;
+        let model = Given::read(&design)?.model()?;
         Ok(review::markdown(&model, None, &Report::count(&Rows::new(&model, None)?), site, lang).into())
     })
 }

@@ -2,64 +2,74 @@
 
 use rowkey_core::Error;
 use rowkey_core::balance::Tally;
-use rowkey_core::calculator::WrongFile;
 use rowkey_core::design::Design;
-use rowkey_core::import::{Counter, Decoder, Encoding, Imported, Options, Reading, Want};
+use rowkey_core::import::{Counter, Decoder, Encoding, Imported, Options, Want};
 use rowkey_core::model::Model;
 use rowkey_core::rows::Rows;
-use rowkey_core::sample::{Audit, Sample};
+use rowkey_core::sample::Audit;
+use rowkey_core::sampled::{RowFile, Sampled};
 use wasm_bindgen::prelude::*;
 
 use crate::convert::Given;
 
-pub struct Subject {
-    model: Model,
-    sample: Option<Sample>,
-    pub reading: Option<Reading>,
-    /// Of the whole file, when it has more rows than the sample keeps.
-    whole: Option<Tally>,
+pub enum Subject {
+    Generated(Box<Model>),
+    Sampled(Box<Sampled>),
 }
 
 impl Subject {
     pub fn new(given: &Given, file: Option<&[u8]>, whole_keys: bool) -> Result<Subject, Error> {
-        let Some(file) = file else {
-            return Ok(Subject { model: given.model(None)?, sample: None, reading: None, whole: None });
-        };
+        let Some(bytes) = file else { return Ok(Subject::Generated(given.model()?.into())) };
         let options = if whole_keys {
             Options { want: Want::Keys, ..Options::default() }
         } else {
             Options::for_design(&given.draft)
         };
-        let mut design = Design::read(&given.draft).map_err(|error| given.locate(error))?;
-        let (imported, mut whole) = count(&design, file, &options)?;
-        let reading = Some(imported.reading.clone());
-        let sample = imported.sample.ok_or(WrongFile::NotASample(imported.reading.formats[0]))?;
-        let model = given.model(Some(&sample))?;
-        if design.splits.awaits_rows() && !sample.is_whole() {
-            design.splits.keys = model.regions.splits().clone();
-            whole = count(&design, file, &options)?.1;
-        }
-        Ok(Subject { model, sample: Some(sample), reading, whole })
+        Ok(Subject::Sampled(Sampled::read(&given.draft, &File { given, bytes, options })?.into()))
+    }
+
+    pub fn sampled(&self) -> Option<&Sampled> {
+        if let Subject::Sampled(sampled) = self { Some(sampled) } else { None }
     }
 
     pub fn rows(&self) -> Result<Rows<'_>, Error> {
-        let rows = Rows::new(&self.model, self.sample.as_ref())?;
-        rows.audit.unreadable.first_error().filter(|_| rows.is_empty()).map_or(Ok(rows), Err)
+        match self {
+            Subject::Generated(model) => Rows::new(model, None),
+            Subject::Sampled(sampled) => sampled.rows(),
+        }
     }
 
     pub fn audit(&self) -> Option<&Audit> {
-        self.whole.as_ref()?.audit.as_ref()
-    }
-
-    pub fn tally(&self, rows: &Rows) -> Tally {
-        self.whole.clone().unwrap_or_else(|| Tally::of(rows, 0..rows.count()))
+        self.sampled()?.audit()
     }
 }
 
-fn count(design: &Design, file: &[u8], options: &Options) -> Result<(Imported, Option<Tally>), Error> {
-    let mut counter = Counter::new(design.clone(), options.clone(), decoders);
-    counter.push(file)?;
-    counter.finish()
+struct File<'a> {
+    given: &'a Given,
+    bytes: &'a [u8],
+    options: Options,
+}
+
+impl RowFile for File<'_> {
+    type Failure = Error;
+
+    fn count(&self, design: Design) -> Result<(Imported, Option<Tally>), Error> {
+        let mut counter = Counter::new(design, self.options.clone(), decoders);
+        counter.push(self.bytes)?;
+        counter.finish()
+    }
+
+    fn can_count_again(&self) -> bool {
+        true
+    }
+
+    fn in_design(&self, error: Error) -> Error {
+        self.given.locate(error)
+    }
+
+    fn in_file(&self, error: Error) -> Error {
+        error
+    }
 }
 
 #[wasm_bindgen]

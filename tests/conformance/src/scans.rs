@@ -159,7 +159,7 @@ fn judge_scan(answer: &str, wanted: &[usize], exact: bool) -> Verdict {
 
 pub fn on_hbase(suite: &mut Suite, case: &Case) {
     let (table, rows) = (&case.model.design.table.name, Rows::new(&case.model, None).expect("generated rows"));
-    let reader = Reader::new(&rows).expect("a key");
+    let reader = Reader::new(&rows, None).expect("a key");
     for (index, function) in scan_functions(case, Target::Java).into_iter().enumerate() {
         for question in questions(case, index) {
             suite.subject = format!("{} where {}", case.subject(), question.text);

@@ -67,7 +67,7 @@ fn fit(subject: &Subject, draft: &Draft) -> Result<Fit, Error> {
 
 fn advise_a_while(subject: &Subject, whole: Option<&Audit>, mut search: Search) -> Result<(Search, Advice), Error> {
     const SLICE_MILLIS: f64 = 100.0;
-    let problem = Problem::new(&subject.model, subject.sample.as_deref())?.heeding(whole);
+    let problem = Problem::new(&subject.model, subject.sample.as_deref(), whole)?;
     let end = browser::now() + SLICE_MILLIS;
     while search.step(&problem) && browser::now() < end {}
     let advice = search.advice(&problem);

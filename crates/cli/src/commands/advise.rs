@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use clap::Args;
 use rowkey_core::import::{Options, Want};
 use rowkey_core::model::{Input, Model};
+use rowkey_core::sample::{Audit, Sample};
 use rowkey_core::{advice, json};
 
 use crate::failure::Outcome;
 use crate::files::DesignFile;
 use crate::output::Output;
-use crate::sampled::Sampled;
+use crate::sampled;
 use crate::source::Corrections;
 use crate::text;
 
@@ -33,14 +34,14 @@ pub fn run(arguments: &Arguments, output: &Output) -> Outcome {
     let (path, options) = match (&arguments.sample, &arguments.keys) {
         (Some(path), _) => (path, Options::for_design(&file.draft)),
         (None, Some(path)) => (path, Options { want: Want::Keys, ..Options::default() }),
-        (None, None) => return print(&file, &file.model(Input::Generated)?, None, output),
+        (None, None) => return print(&file, &file.model(Input::Generated)?, None, None, output),
     };
-    let sampled = Sampled::read(&file, path, arguments.corrections.applied_to(options))?;
-    print(&file, &sampled.model, Some(&sampled), output)
+    let sampled = sampled::read(&file, path, arguments.corrections.applied_to(options))?;
+    let rows = sampled::rows(&sampled, path)?;
+    print(&file, rows.model, rows.sample, sampled.audit(), output)
 }
 
-fn print(file: &DesignFile, model: &Model, sampled: Option<&Sampled>, output: &Output) -> Outcome {
-    let advice = advice::advise(model, sampled.map(|sampled| &sampled.sample), sampled.and_then(Sampled::audit))
-        .map_err(|error| file.failure(error))?;
+fn print(file: &DesignFile, model: &Model, sample: Option<&Sample>, whole: Option<&Audit>, output: &Output) -> Outcome {
+    let advice = advice::advise(model, sample, whole).map_err(|error| file.failure(error))?;
     output.print(|| json::advice(&file.draft, &advice, output.lang), || text::advice(&advice, output.lang))
 }

@@ -18,7 +18,7 @@ use rowkey_core::{Error, json, units};
 use crate::failure::{Failure, Outcome};
 use crate::files::{self, DesignFile};
 use crate::output::Output;
-use crate::sampled::Sampled;
+use crate::sampled;
 use crate::source::{self, Corrections};
 use crate::text;
 
@@ -73,8 +73,8 @@ pub fn run(arguments: &Arguments, output: &Output) -> Outcome {
     } else {
         Options::for_design(&file.draft)
     };
-    let sampled = Sampled::read(&file, path, arguments.corrections.applied_to(options))?;
-    let rows = sampled.rows()?;
+    let sampled = sampled::read(&file, path, arguments.corrections.applied_to(options))?;
+    let rows = sampled::rows(&sampled, path)?;
     let report = Report::new(&rows, &sampled.tally(&rows)).with_findings(findings, &rows);
     print(&rows, &report, Some((path, &sampled.reading)), output)
 }

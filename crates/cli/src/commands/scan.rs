@@ -12,7 +12,7 @@ use rowkey_core::{Error, json, report};
 use crate::failure::{Failure, Outcome};
 use crate::files::{self, DesignFile};
 use crate::output::Output;
-use crate::sampled::Sampled;
+use crate::sampled;
 use crate::source::Corrections;
 use crate::text;
 
@@ -37,14 +37,14 @@ pub fn run(arguments: &Arguments, output: &Output) -> Outcome {
     let Some(path) = &arguments.sample else {
         let model = file.model(Input::Generated)?;
         let rows = Rows::new(&model, None).map_err(in_design)?;
-        let plan = Reader::new(&rows).map_err(in_design)?.plan(query).map_err(in_query)?;
+        let plan = Reader::new(&rows, None).map_err(in_design)?.plan(query).map_err(in_query)?;
         return output.print(|| json::scan(&plan, None, lang), || text::query::plan(&plan, None, lang));
     };
-    let sampled = Sampled::read(&file, path, arguments.corrections.applied_to(Options::for_design(&file.draft)))?;
-    let rows = sampled.rows()?;
-    let reader = Reader::new(&rows).map_err(in_design)?.heeding(sampled.audit());
+    let sampled = sampled::read(&file, path, arguments.corrections.applied_to(Options::for_design(&file.draft)))?;
+    let rows = sampled::rows(&sampled, path)?;
+    let reader = Reader::new(&rows, sampled.audit()).map_err(in_design)?;
     let (plan, trial) = (reader.plan(query).map_err(in_query)?, reader.trial(query).map_err(in_query)?);
-    let findings = report::sample_findings(&rows, &sampled.tally(&rows));
+    let findings = report::sample_findings(&rows, sampled.audit());
     let as_text = || {
         let reading = text::import::reading(&files::name(path), &sampled.reading, lang);
         format!(

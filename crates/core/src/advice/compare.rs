@@ -47,20 +47,20 @@ pub fn compare(shared: &Draft, sample: Option<&Sample>, designs: &[Draft]) -> Re
         draft.apply(&missing_fields(&draft, design, sample.is_some()));
     }
     let model = Model::with_sample(Design::read(&draft)?, sample)?;
-    let problem = Problem::new(&model, sample)?;
+    let problem = Problem::new(&model, sample, None)?;
     let key_of = |design: &Draft| problem.compile(&design.text("key"));
     let first = designs.first().and_then(key_of);
     let drawn = problem.draw(sample, MIGRATED_ROWS)?;
     let first_length = OnceCell::new();
     let measure = |design: &Draft| {
-        let mut model = problem.edited(&adoption(&draft, design))?;
+        let model = problem.edited(&adoption(&draft, design))?;
         let rows = Rows::new(&model, sample)?;
         let (mut table, balance) = Table::of(&problem, &rows, Vec::new())?;
         table.moved = first.as_ref().zip(key_of(design)).map(|(first, key)| judge::moved(&drawn, first, &key));
         // A row size that is given includes the key. It is the first design's, so that all store the same values.
         let longer = table.key_bytes - first_length.get_or_init(|| table.key_bytes);
-        model.row_size = model.row_size.saturating_add_signed(longer.round() as i64);
-        let row_on_disk = Storage::new(&Rows::new(&model, sample)?).map(|storage| storage.footprint.disk);
+        let resized = Model { row_size: model.row_size.saturating_add_signed(longer.round() as i64), ..model.clone() };
+        let row_on_disk = Storage::new(&rows.under(&resized)?).map(|storage| storage.footprint.disk);
         Ok(Compared { table, balance, row_on_disk })
     };
     let queries = problem.queries.iter().map(|asked| asked.source.clone()).collect();

@@ -84,7 +84,7 @@ pub enum Kind {
 
 /// The whole search, on this thread. `model` is the user's design on `sample`, and `whole` the audit of all its file.
 pub fn advise(model: &Model, sample: Option<&Sample>, whole: Option<&Audit>) -> Result<Advice, Error> {
-    let (problem, mut search) = (Problem::new(model, sample)?.heeding(whole), Search::default());
+    let (problem, mut search) = (Problem::new(model, sample, whole)?, Search::default());
     while search.step(&problem) {}
     Ok(search.advice(&problem))
 }

@@ -43,8 +43,9 @@ pub struct Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
-    /// Fails when there is nothing to make a key of, or a query cannot be read.
-    pub fn new(model: &'a Model, sample: Option<&'a Sample>) -> Result<Problem<'a>, Error> {
+    /// Fails when there is nothing to make a key of, or a query cannot be read. `whole` is the audit of the
+    /// sample's whole file, whose rows can break declarations that the kept ones do not.
+    pub fn new(model: &'a Model, sample: Option<&'a Sample>, whole: Option<&Audit>) -> Result<Problem<'a>, Error> {
         let mut problem = Problem {
             model,
             sample,
@@ -65,15 +66,10 @@ impl<'a> Problem<'a> {
         problem.drawn = problem.draw(problem.thin.as_ref(), SCREENED_ROWS)?;
         if let Some(sample) = sample {
             sample.audit(&problem.fields)?.1.withdraw(&mut problem.fields);
+            whole.inspect(|audit| audit.withdraw(&mut problem.fields));
             problem.value_counts = query::value_counts(&problem.drawn.batch);
         }
         Ok(problem)
-    }
-
-    /// Also withdraws the declarations that a sample's whole file breaks, in rows that were not kept.
-    pub fn heeding(mut self, whole: Option<&Audit>) -> Problem<'a> {
-        whole.inspect(|audit| audit.withdraw(&mut self.fields));
-        self
     }
 
     /// Some rows with all the fields.

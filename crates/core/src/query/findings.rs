@@ -14,9 +14,7 @@ const RARE_SHARE: f64 = 0.01;
 
 pub fn findings(rows: &Rows, whole: Option<&Audit>) -> Vec<Finding> {
     let queries = &rows.model.design.queries;
-    let Some(reader) =
-        (!queries.is_empty()).then(|| Reader::new(rows).map(|reader| reader.heeding(whole)).ok()).flatten()
-    else {
+    let Some(reader) = (!queries.is_empty()).then(|| Reader::new(rows, whole).ok()).flatten() else {
         return Vec::new();
     };
     let total: f64 = queries.iter().map(|query| query.weight).sum();

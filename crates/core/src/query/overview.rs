@@ -22,7 +22,7 @@ pub struct Overview {
 impl Overview {
     /// Plans the query with this index, and tries it if asked to.
     pub fn new(rows: &Rows, whole: Option<&Audit>, chosen: usize, with_trial: bool) -> Result<Overview, Error> {
-        let (reader, queries) = (Reader::new(rows)?.heeding(whole), &rows.model.design.queries);
+        let (reader, queries) = (Reader::new(rows, whole)?, &rows.model.design.queries);
         let source = queries.get(chosen).map(|query| &query.condition);
         let plan = source.and_then(|source| reader.plan(source).ok());
         let trial = source.filter(|_| with_trial).and_then(|source| reader.trial(source).ok());

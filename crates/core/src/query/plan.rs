@@ -67,18 +67,14 @@ struct Cut {
 }
 
 impl<'a> Reader<'a> {
-    /// Fails when there is no key expression to plan by.
-    pub fn new(rows: &'a Rows<'a>) -> Result<Reader<'a>, Error> {
+    /// Fails when there is no key expression to plan by. `whole` is the audit of a sample's whole file, whose
+    /// rows can break declarations that the kept ones do not.
+    pub fn new(rows: &'a Rows<'a>, whole: Option<&Audit>) -> Result<Reader<'a>, Error> {
         let missing = || if rows.whole_keys().is_some() { say::whole_keys() } else { say::no_key() };
         let mut key = rows.model.key.clone().ok_or_else(missing)?;
         rows.audit.withdraw(&mut key.fields);
+        whole.inspect(|audit| audit.withdraw(&mut key.fields));
         Ok(Reader { rows, key, drawn: rows.spread(DRAWN_ROWS) })
-    }
-
-    /// Also withdraws the declarations that a sample's whole file breaks, in rows that were not kept.
-    pub fn heeding(mut self, whole: Option<&Audit>) -> Reader<'a> {
-        whole.inspect(|audit| audit.withdraw(&mut self.key.fields));
-        self
     }
 
     pub(super) fn planner<'k>(&self, key: &'k Key) -> Planner<'k> {
@@ -145,10 +141,7 @@ impl<'a> Reader<'a> {
 
 /// The plan of each of the design's queries, or why it has none.
 pub fn plans(rows: &Rows, whole: Option<&Audit>) -> Vec<Result<Plan, Error>> {
-    let (queries, reader) = (
-        &rows.model.design.queries,
-        std::cell::LazyCell::new(|| Reader::new(rows).map(|reader| reader.heeding(whole))),
-    );
+    let (queries, reader) = (&rows.model.design.queries, std::cell::LazyCell::new(|| Reader::new(rows, whole)));
     queries.iter().map(|query| reader.as_ref().map_err(Error::clone)?.plan(&query.condition)).collect()
 }
 

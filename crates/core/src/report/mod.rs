@@ -49,7 +49,7 @@ impl Report {
         let model = rows.model;
         let (balance, mut findings) =
             Balance::analyse(rows, tally).map_or((None, Vec::new()), |(balance, found)| (Some(balance), found));
-        findings.extend(sample_findings(rows, tally));
+        findings.extend(sample_findings(rows, tally.audit.as_ref()));
         findings.extend(model.key.iter().flat_map(|key| key.warnings.clone()));
         findings.extend(sizing::findings(&model.design, &model.sizing, model.regions.count()));
         let is_unsplit = model.regions.count() == 1 && tally.counted() > 0;

@@ -1,14 +1,12 @@
 //! What is wrong with the user's own rows and split keys, and how far they can be trusted.
 
-use crate::balance::Tally;
 use crate::bytes;
 use crate::draft::{Edit, Setting};
 use crate::fields::{Column, Type};
 use crate::finding::{Basis, Finding, Severity};
-use crate::key::Expr;
 use crate::model::Model;
 use crate::rows::Rows;
-use crate::sample::{Problems, Sample};
+use crate::sample::{Audit, Problems, Sample};
 use crate::splits::Method;
 use crate::time::{self, Zone};
 use crate::words::{Arg, sample as say};
@@ -16,12 +14,13 @@ use crate::words::{Arg, sample as say};
 /// How many lines a finding names.
 const LINES_NAMED: usize = 5;
 
-pub fn findings(rows: &Rows, tally: &Tally) -> Vec<Finding> {
+/// `whole` is the audit of the sample's whole file, when that has more rows than are kept.
+pub fn findings(rows: &Rows, whole: Option<&Audit>) -> Vec<Finding> {
     let mut findings: Vec<Finding> = lower_case_escape(rows.model).into_iter().collect();
     findings.extend(rows.model.fit.iter().flat_map(|fit| fit.findings.clone()));
     let Some(sample) = rows.sample else { return findings };
-    let audit = tally.audit.as_ref().unwrap_or(&rows.audit);
-    let audited = if tally.audit.is_some() { sample.total } else { sample.len() as u64 };
+    let audit = whole.unwrap_or(&rows.audit);
+    let audited = if whole.is_some() { sample.total } else { sample.len() as u64 };
     findings.extend(sample.findings());
     findings.extend(audit.unreadable.finding(audited));
     findings.extend(audit.broken.iter().map(|(field, problems)| broken_declaration(rows.model, field, problems)));
@@ -48,7 +47,7 @@ fn broken_declaration(model: &Model, field: &str, problems: &Problems) -> Findin
 /// Under a key that leads with a time, a sample shows only where its own stretch of time went.
 fn short_window(rows: &Rows, sample: &Sample) -> Option<Finding> {
     let (model, key) = (rows.model, rows.model.key.as_ref()?);
-    let part: &Expr = &key.parts[model.shape.as_ref()?.leading_part()?];
+    let part = model.leading_part()?;
     let field = part.fields().into_iter().find(|&field| key.fields[field].ty() == Type::Time)?;
     let drawn = rows.spread(sample.len().min(8_192));
     let Column::Numbers(times) = drawn.batch.columns.get(field)? else { return None };

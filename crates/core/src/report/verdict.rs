@@ -81,7 +81,7 @@ fn cannot_judge(balance: &Balance, rows: &Rows) -> Option<Message> {
 /// A field that decides the region although nothing says what its values are.
 fn made_up_field<'a>(rows: &Rows<'a>) -> Option<&'a str> {
     let key = rows.model.key.as_ref().filter(|_| rows.sample.is_none())?;
-    let part = Some(&key.parts[rows.model.shape.as_ref()?.leading_part()?]).filter(|part| !is_hashed(part))?;
+    let part = rows.model.leading_part().filter(|part| !is_hashed(part))?;
     let mut fields = part.fields().into_iter().map(|field| &key.fields[field]);
     fields.find(|field| matches!(field.kind, FieldKind::Text { pattern: None, .. })).map(|field| field.name.as_str())
 }

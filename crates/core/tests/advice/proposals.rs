@@ -35,12 +35,12 @@ fn pausing_anywhere_changes_nothing() {
     let model = model(&file("examples/date-first.toml"), None);
     let (mut search, mut progress) = (Search::default(), 0.0);
     // The page builds the problem anew for each slice, and reads the advice after it.
-    while search.step(&Problem::new(&model, None).unwrap()) {
-        search.advice(&Problem::new(&model, None).unwrap());
+    while search.step(&Problem::new(&model, None, None).unwrap()) {
+        search.advice(&Problem::new(&model, None, None).unwrap());
         assert!((progress..1.0).contains(&search.progress()));
         progress = search.progress();
     }
-    assert_eq!(search.advice(&Problem::new(&model, None).unwrap()), advice::advise(&model, None, None).unwrap());
+    assert_eq!(search.advice(&Problem::new(&model, None, None).unwrap()), advice::advise(&model, None, None).unwrap());
 }
 
 #[test]

@@ -182,7 +182,7 @@ fn every_example_with_a_query_finds_all_of_its_rows_and_reports_what_is_slow() {
         }
         let rows = Rows::new(&model, None).unwrap();
         for query in &model.design.queries {
-            let trial = Reader::new(&rows).unwrap().trial(&query.condition).unwrap();
+            let trial = Reader::new(&rows, None).unwrap().trial(&query.condition).unwrap();
             assert!(trial.wanted > 0 && trial.missed == 0, "{}: {}", example.id, query.condition);
         }
         found.extend(query::findings(&rows, None).into_iter().map(|finding| (example.id, finding.code)));

@@ -23,7 +23,7 @@ fn model(key: &str, fields: &[&str]) -> Model {
 
 fn plan(model: &Model, query: &str) -> Plan {
     let rows = Rows::new(model, None).unwrap();
-    Reader::new(&rows).unwrap().plan(query).unwrap_or_else(|error| panic!("{error} in {query}"))
+    Reader::new(&rows, None).unwrap().plan(query).unwrap_or_else(|error| panic!("{error} in {query}"))
 }
 
 /// Each range as `start..stop`.

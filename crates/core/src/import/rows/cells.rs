@@ -23,7 +23,7 @@ impl Cell {
 
     #[inline]
     pub fn append(self, record: &str, to: &mut Vec<u8>) {
-        let text = &record.as_bytes()[self.start..self.end];
+        let text = self.raw(record).as_bytes();
         let Some(escape) = self.escape else { return to.extend_from_slice(text) };
         let mut bytes = text.iter().copied().peekable();
         while let Some(byte) = bytes.next() {
