@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::bytes::Packed;
 use crate::error::Error;
 use crate::fields::{Batch, Generator};
-use crate::key::Builder;
+use crate::key::{Builder, Key};
 use crate::model::Model;
 use crate::random::{Shuffle, mix};
 use crate::sample::{Audit, KEPT_ROWS, Sample, SampleRows, Usable};
@@ -48,6 +48,13 @@ pub struct Drawn {
 }
 
 impl Drawn {
+    /// The same rows' keys under another key of the same fields.
+    pub(crate) fn keys_under(&self, key: &Key) -> Packed {
+        let mut keys = Packed::default();
+        Builder::new(key).build(&self.batch, &self.numbers, &mut keys);
+        keys
+    }
+
     /// The keys that could be built.
     pub(crate) fn built_keys(&self) -> impl Iterator<Item = &[u8]> + Clone {
         self.keys.iter().filter(|key| !key.is_empty())

@@ -49,13 +49,13 @@ pub struct Given {
 impl Given {
     pub fn read(design: &JsValue) -> Result<Given, Error> {
         let source = design.as_string();
-        let draft = match (&source, setting(&from_js(design))) {
-            (Some(text), _) => link::open(text)?,
-            (None, Some(Setting::Table(entries))) => {
-                let edits = entries.into_iter().map(|(path, value)| Edit { path, value: Some(value) });
-                Draft::default().with(&edits.collect::<Vec<_>>())
-            }
-            (None, _) => Draft::default(),
+        let draft = if let Some(text) = &source {
+            link::open(text)?
+        } else if let Some(Setting::Table(entries)) = setting(&from_js(design)) {
+            let edits = entries.into_iter().map(|(path, value)| Edit { path, value: Some(value) });
+            Draft::default().with(&edits.collect::<Vec<_>>())
+        } else {
+            Draft::default()
         };
         Ok(Given { draft, source })
     }

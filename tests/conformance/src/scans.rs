@@ -215,6 +215,5 @@ fn check_plan(suite: &mut Suite, case: &Case, reader: &Reader, question: &Questi
 /// The bytes of a `b` value.
 fn decode(value: &str) -> Result<Vec<u8>, String> {
     let hex = value.strip_prefix('b').ok_or_else(|| format!("expected bytes, got {value}"))?;
-    let byte = |at: usize| hex.get(at..at + 2).and_then(|pair| u8::from_str_radix(pair, 16).ok());
-    (0..hex.len()).step_by(2).map(byte).collect::<Option<_>>().ok_or_else(|| format!("expected hex, got {value}"))
+    rowkey_core::bytes::from_hex(hex).ok_or_else(|| format!("expected hex, got {value}"))
 }

@@ -10,6 +10,9 @@ pub fn button(class: &'static str, label: &str, onclick: Callback<MouseEvent>) -
     html! { <button type="button" {class} {onclick}>{ label }</button> }
 }
 
+/// The icon for removing or closing.
+pub const CROSS: &str = "M4 4l8 8m0-8l-8 8";
+
 /// A button that shows the path `icon`, drawn on a 16-pixel grid. It is disabled without a callback.
 pub fn icon_button(icon: &'static str, label: &str, onclick: Option<Callback<MouseEvent>>) -> Html {
     let label = AttrValue::from(label.to_owned());

@@ -42,7 +42,7 @@ pub fn Dialog(Props { title, onclose, children }: &Props) -> Html {
     html! {
         <dialog ref={element} aria-label={title} {onmousedown}>
             <div>
-                <div class="heading"><h2>{ title }</h2>{ icon_button("M4 4l8 8m0-8l-8 8", say::close(), Some(close)) }</div>
+                <div class="heading"><h2>{ title }</h2>{ icon_button(super::CROSS, say::close(), Some(close)) }</div>
                 { children.clone() }
             </div>
         </dialog>

@@ -15,7 +15,7 @@ mod text;
 
 pub use chart::{Bars, Scale, chart};
 pub use code::{code_block, copy_button};
-pub use controls::{button, choices, icon_button, select, text_box};
+pub use controls::{CROSS, button, choices, icon_button, select, text_box};
 pub use dialog::Dialog;
 pub use figures::{Figure, basis, figures, reported};
 pub use findings::{findings, fix_button, severity};

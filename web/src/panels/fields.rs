@@ -112,7 +112,7 @@ fn field(app: &App, index: usize, name: &str) -> Html {
                 <Name {index} name={name.to_owned()} />
                 { kit::select(&say::type_of(name), types.collect(), &typed, retype) }
                 { key_menu(app, name) }
-                { kit::icon_button("M4 4l8 8m0-8l-8 8", &say::remove(name), Some(remove)) }
+                { kit::icon_button(kit::CROSS, &say::remove(name), Some(remove)) }
             </div>
             { kit::error_at(app, &format!("{path}.type")) }
             { kit::inputs(app, settings) }

@@ -17,7 +17,6 @@ use crate::state::{Action, App};
 use crate::words::{plain, sample as say};
 use crate::{browser, kit};
 
-const CROSS: &str = "M4 4l8 8m0-8l-8 8";
 const COLUMNS_SHOWN: usize = 60;
 const KEYS_SHOWN: usize = 3;
 const DELIMITERS: [(u8, &str); 6] = [(b',', ","), (b'\t', "Tab"), (b';', ";"), (b'|', "|"), (b' ', "␣"), (1, "\\x01")];
@@ -44,7 +43,7 @@ pub(super) fn source(app: &App, source: &Source) -> Html {
             <div class="heading">
                 <b>{ if source.name.is_empty() { say::pasted() } else { &source.name } }</b>
                 <small>{ number::size(source.blob.size()) }</small>
-                { kit::icon_button(CROSS, say::remove(), Some(remove)) }
+                { kit::icon_button(kit::CROSS, say::remove(), Some(remove)) }
             </div>
             <div class="understood">{ status }</div>
             { kit::details(say::correct(), corrections(app, source)) }

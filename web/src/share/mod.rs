@@ -8,7 +8,7 @@ mod file;
 mod panel;
 mod preferences;
 
-use rowkey_core::examples;
+use rowkey_core::{examples, link};
 use yew::prelude::*;
 
 pub use dialog::ShareButtons;
@@ -16,6 +16,7 @@ pub use dialog::ShareButtons;
 use self::address::{Address, Bar};
 use crate::frame::Frame;
 use crate::kit;
+use crate::shared::Shared;
 use crate::state::{Start, use_app};
 use crate::words::share as say;
 
@@ -37,12 +38,14 @@ pub fn Addressed() -> Html {
     let redraw = use_force_update();
     let bar = use_memo((), |()| Bar::watch(&app, Box::new(move || redraw.force_update())));
     bar.follow(&app);
+    // Packing is slow, and the state changes several times for each edit.
+    let packed = use_memo(bar.panel().map(|_| Shared(app.draft.clone())), |draft| link::pack(draft.as_ref()?).ok());
 
     let problem = bar.problem().map(|error| kit::message(&error.details().message));
     match (bar.panel(), problem) {
         // An example in a wiki page would pass for the author's design.
         (Some(_), Some(problem)) => html! { <main class="notice" role="alert">{ problem }</main> },
-        (Some(panel), None) => panel::compact(&app, panel),
+        (Some(panel), None) => panel::compact(&app, panel, packed.as_deref()),
         (None, problem) => html! {
             <>
                 if let Some(problem) = problem {

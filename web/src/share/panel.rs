@@ -55,7 +55,8 @@ impl Panel {
     }
 }
 
-pub fn compact(app: &App, panel: Panel) -> Html {
+/// `packed` is the design as a link holds it.
+pub fn compact(app: &App, panel: Panel, packed: Option<&str>) -> Html {
     let fields = || kit::details(frame::fields(), html! { <>{ panels::fields(app) }{ panels::add_field(app) }</> });
     let body = match panel {
         Panel::Size => html! { <SizePanel /> },
@@ -72,7 +73,7 @@ pub fn compact(app: &App, panel: Panel) -> Html {
                 { warning(error.describe(words::lang()).into()) }
             }
             { body }
-            { footer(app) }
+            { footer(app, packed) }
         </main>
     }
 }
@@ -83,10 +84,10 @@ fn statement(app: &App) -> Html {
 }
 
 /// A frame's address is out of sight, so edits leave it only through these.
-fn footer(app: &App) -> Html {
-    let full = link::pack(&app.draft).ok().map(|packed| {
+fn footer(app: &App, packed: Option<&str>) -> Html {
+    let full = packed.map(|packed| {
         let asked = address::Address::read();
-        let values = ["", theme_name(asked.theme), asked.lang.map_or("", |lang| lang.tag()), &packed];
+        let values = ["", theme_name(asked.theme), asked.lang.map_or("", |lang| lang.tag()), packed];
         AttrValue::from(link::address(&address::here(), values))
     });
     html! {

@@ -14,8 +14,6 @@ use crate::state::{Action, App, use_app};
 use crate::words::{plain, queries as say};
 use crate::work::{jobs, use_job};
 
-const CROSS: &str = "M4 4l8 8M12 4l-8 8";
-
 #[component]
 pub fn QueriesTab() -> Html {
     let app = use_app();
@@ -97,7 +95,7 @@ fn entry(
     html! {
         <li key={index} aria-current={is_chosen.then_some("true")} onfocusin={pick.reform(drop)} onclick={pick.reform(drop)}>
             { kit::inputs(app, boxes) }
-            { kit::icon_button(CROSS, say::remove(), Some(remove)) }
+            { kit::icon_button(kit::CROSS, say::remove(), Some(remove)) }
             { status }
         </li>
     }

@@ -79,7 +79,7 @@ fn column(app: &App, index: usize, is_last: bool) -> Html {
             .choices(contents.map(|(&name, label)| (name.to_owned(), label.to_owned())).collect()),
     ];
     let remove = app.sends(Action::Edit(vec![Edit::remove(if is_last { COLUMNS } else { &path })]));
-    let remove = kit::icon_button("M4 4l8 8m0-8l-8 8", &say::remove_column(index + 1), Some(remove));
+    let remove = kit::icon_button(kit::CROSS, &say::remove_column(index + 1), Some(remove));
     html! { <li key={index}>{ kit::inputs(app, inputs) }{ remove }</li> }
 }
 

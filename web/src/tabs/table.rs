@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use rowkey_core::bytes;
 use rowkey_core::finding::Severity;
-use rowkey_core::import::{Measure, Region};
+use rowkey_core::import::Measure;
 use rowkey_core::words::number;
 use yew::prelude::*;
 
@@ -22,24 +21,19 @@ fn name_of(measure: Measure) -> &'static str {
     [say::size, say::requests, say::reads, say::writes][measure as usize]()
 }
 
-/// The measures that the pastes give.
-fn known(real: &RealTable) -> Vec<Measure> {
-    Measure::ALL.into_iter().filter(|&measure| real.diagnosis.spreads[measure as usize].is_some()).collect()
-}
-
 /// The table's verdict and sizes, which stand in place of the design's while the tab is open.
 pub fn headline(real: &Shared<RealTable>) -> Html {
     let (name, diagnosis) = (&real.table.name, &real.diagnosis);
     let worst = diagnosis.findings.first().map(|finding| finding.severity);
     // Without figures, a lack of findings is no good news.
-    let severity = worst.or(known(real).is_empty().then_some(Severity::Note));
+    let severity = worst.or(diagnosis.measures().is_empty().then_some(Severity::Note));
     html! {
         <section class="balance" aria-label={say::table()}>
             <div class="verdict" role="status" tabindex="-1">
                 { kit::severity(severity) }
                 <p>{ say::as_it_is(if name.is_empty() { say::table() } else { name }) }{ " " }{ kit::message(&diagnosis.verdict) }</p>
             </div>
-            if known(real).contains(&Measure::Size) {
+            if diagnosis.measures().contains(&Measure::Size) {
                 { charts(real, Measure::Size) }
             }
             { kit::note(say::not_the_design()) }
@@ -52,7 +46,7 @@ pub fn TableTab() -> Html {
     let app = use_app();
     let chosen = use_state(|| 0);
     let Some(real) = &app.inbox.real else { return kit::nothing() };
-    let (diagnosis, known) = (&real.diagnosis, known(real));
+    let (diagnosis, known) = (&real.diagnosis, real.diagnosis.measures());
     let traffic: Vec<Measure> = known.iter().copied().filter(|&measure| measure != Measure::Size).collect();
 
     let setter = chosen.setter();
@@ -110,16 +104,10 @@ fn heading(app: &App, real: &Shared<RealTable>) -> Html {
     }
 }
 
-fn place(region: &Region) -> String {
-    region.start.as_deref().map_or_else(|| region.id.clone(), bytes::to_text)
-}
-
 /// One measure by region and, if the pastes name servers, by server.
 fn charts(real: &Shared<RealTable>, measure: Measure) -> Html {
     let (name, servers) = (name_of(measure), &real.diagnosis.servers);
     let scale = if measure == Measure::Size { Scale::Bytes } else { Scale::Count };
-    let amount =
-        move |value: f64| if measure == Measure::Size { number::size(value) } else { number::count(value as u64) };
     let chart = |title: String, x_title, given: Vec<Option<f64>>, describe: Rc<dyn Fn(usize) -> String>| {
         let values: Vec<f64> = given.iter().map(|value| value.unwrap_or_default()).collect();
         let unknown = given.iter().map(Option::is_none).collect();
@@ -127,12 +115,13 @@ fn charts(real: &Shared<RealTable>, measure: Measure) -> Html {
         let bars = Bars::new("real-table", &title, values, scale.clone());
         Bars { summary: say::highest(describe(top)), y_title: name, x_title, unknown, describe, ..bars }.chart()
     };
-    let print = move |value: Option<f64>| value.map_or_else(|| words::kit::unknown().to_owned(), amount);
+    let print =
+        move |value: Option<f64>| value.map_or_else(|| words::kit::unknown().to_owned(), |value| measure.print(value));
     let (of_region, of_server) = (real.clone(), real.clone());
     let region = move |index: usize| {
         let region = &of_region.table.regions[index];
         let value = print(measure.of(region).map(|value| value as f64));
-        say::region_details(index, value, place(region), region.server.as_deref().unwrap_or("?"))
+        say::region_details(index, value, region.place(), region.server.as_deref().unwrap_or("?"))
     };
     let server = move |index: usize| {
         let server = &of_server.diagnosis.servers[index];

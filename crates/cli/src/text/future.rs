@@ -29,7 +29,7 @@ pub fn sections(model: &Model, report: &Report, lang: Lang) -> String {
     text
 }
 
-fn figures(figures: Vec<Figure>, lang: Lang) -> String {
+pub(super) fn figures(figures: Vec<Figure>, lang: Lang) -> String {
     let row = |figure: Figure| vec![figure.label.text(lang), figure.value, figure.working.text(lang)];
     table(&figures.into_iter().map(row).collect::<Vec<_>>())
 }

@@ -36,15 +36,12 @@ pub fn verdict(real: &Table, tables: &[String], diagnosis: &Diagnosis, lang: Lan
 }
 
 fn figure(measure: Measure, value: Option<f64>) -> String {
-    value.map_or("-".to_owned(), |value| {
-        if measure == Measure::Size { number::size(value) } else { number::count(value as u64) }
-    })
+    value.map_or("-".to_owned(), |value| measure.print(value))
 }
 
 /// A table whose last columns are the measures that the pastes have.
 fn with_figures(heading: &[&str], diagnosis: &Diagnosis, rows: Vec<(Vec<String>, [Option<f64>; 4])>) -> String {
-    let known: Vec<Measure> =
-        Measure::ALL.into_iter().filter(|&measure| diagnosis.spreads[measure as usize].is_some()).collect();
+    let known = diagnosis.measures();
     let names = known.iter().map(|&measure| ["Size", "Requests", "Reads", "Writes"][measure as usize]);
     let mut lines = vec![heading.iter().copied().chain(names).map(str::to_owned).collect()];
     for (mut cells, figures) in rows {
@@ -60,8 +57,7 @@ pub fn real_table(real: &Table, diagnosis: &Diagnosis, lang: Lang) -> String {
         real.settings.iter().filter_map(|edit| Some(setting(&edit.path, edit.value.as_ref()?))).collect();
     let server = |server: &ServerLoad| (vec![server.name.clone(), server.regions.to_string()], server.totals);
     let region = |(index, region): (usize, &Region)| {
-        let place = region.start.as_deref().map_or(region.id.clone(), bytes::to_text);
-        let cells = vec![index.to_string(), place, region.server.clone().unwrap_or("-".to_owned())];
+        let cells = vec![index.to_string(), region.place(), region.server.clone().unwrap_or("-".to_owned())];
         (cells, Measure::ALL.map(|measure| measure.of(region).map(|value| value as f64)))
     };
     let regions = real.regions.iter().enumerate().take(REGIONS_SHOWN).map(region).collect();

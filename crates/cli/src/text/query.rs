@@ -4,11 +4,11 @@ use std::slice;
 
 use rowkey_core::Lang;
 use rowkey_core::bytes::{self, KeyRange};
-use rowkey_core::figure::Figure;
 use rowkey_core::model::Model;
 use rowkey_core::query::{Alternative, Cost, Plan, Remedy, Trial, about_rows};
 use rowkey_core::words::number;
 
+use super::future::figures;
 use super::layout::{section, table};
 use crate::output::printable;
 
@@ -16,9 +16,7 @@ use crate::output::printable;
 const SHOWN_RANGES: usize = 20;
 
 pub fn plan(plan: &Plan, trial: Option<&Trial>, lang: Lang) -> String {
-    let figure = |figure: Figure| vec![figure.label.text(lang), figure.value, figure.working.text(lang)];
-    let figures = |figures: Vec<Figure>| table(&figures.into_iter().map(figure).collect::<Vec<_>>());
-    let tried = |trial: &Trial| format!("{}\n{}", trial.source.text(lang), figures(trial.figures()));
+    let tried = |trial: &Trial| format!("{}\n{}", trial.source.text(lang), figures(trial.figures(), lang));
     let outcome = |cost: Option<Cost>| {
         cost.map(|cost| format!(" (rows read {}, seeks {})", about_rows(cost.rows_read), about_rows(cost.seeks)))
             .unwrap_or_default()
@@ -34,7 +32,7 @@ pub fn plan(plan: &Plan, trial: Option<&Trial>, lang: Lang) -> String {
     let others = plan.alternatives.iter().filter(|other| other.method != plan.cost.method);
     let sections = [
         section("Shown for", &plan.example.as_ref().map(|example| format!("{example}\n")).unwrap_or_default()),
-        section("Cost", &figures(plan.figures())),
+        section("Cost", &figures(plan.figures(), lang)),
         section("Ranges", &ranges(&plan.scan.ranges)),
         section("Notes", &plan.notes.iter().map(|note| note.text(lang) + "\n").collect::<String>()),
         section("HBase shell", &shell),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::grade::{self, EVEN_AS_SEEN, Grades, UNEVEN};
-use super::problem::{Problem, SCREENED_ROWS, keys_of};
+use super::problem::{Problem, SCREENED_ROWS};
 use super::reads::Read;
 use crate::balance::{Balance, Tally, region_skew, remedy};
 use crate::bytes::Packed;
@@ -121,7 +121,7 @@ fn has_hot_moment(writes: &Writes) -> bool {
 
 /// The share of the drawn rows to which two keys give different bytes.
 pub(super) fn moved(drawn: &Drawn, before: &Key, after: &Key) -> f64 {
-    let (before, after) = (keys_of(drawn, before), keys_of(drawn, after));
+    let (before, after) = (drawn.keys_under(before), drawn.keys_under(after));
     before.iter().zip(after.iter()).filter(|(old, new)| old != new).count() as f64 / before.len().max(1) as f64
 }
 
@@ -136,7 +136,7 @@ pub(super) fn edits(problem: &Problem, key: Option<&str>, method: Method) -> Vec
 pub(super) fn screen(problem: &Problem, key: Option<&str>) -> Option<Vec<(Method, u32)>> {
     let mut model = problem.unsplit(key).ok()?;
     let keys = match key {
-        Some(key) => keys_of(&problem.drawn, &problem.compile(key)?),
+        Some(key) => problem.drawn.keys_under(&problem.compile(key)?),
         None => Rows::new(&model, problem.thin.as_ref()).ok()?.spread(SCREENED_ROWS).keys,
     };
     let mut passed = Vec::new();

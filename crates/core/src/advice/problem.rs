@@ -7,7 +7,7 @@ use crate::draft::{Edit, Setting};
 use crate::error::Error;
 use crate::fields::Field;
 use crate::finding::Severity;
-use crate::key::{self, Builder, Key};
+use crate::key::{self, Key};
 use crate::model::Model;
 use crate::query;
 use crate::random;
@@ -124,13 +124,6 @@ impl<'a> Problem<'a> {
     pub(super) fn edited(&self, edits: &[Edit]) -> Result<Model, Error> {
         Model::with_sample(Design::read(&self.model.design.draft.with(edits))?, self.sample)
     }
-}
-
-/// The keys of rows from [`Problem::draw`], under a key from [`Problem::compile`].
-pub(super) fn keys_of(drawn: &Drawn, key: &Key) -> Packed {
-    let mut keys = Packed::default();
-    Builder::new(key).build(&drawn.batch, &drawn.numbers, &mut keys);
-    keys
 }
 
 pub(super) fn declare_text(name: &str) -> Edit {

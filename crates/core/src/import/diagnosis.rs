@@ -11,7 +11,7 @@ use crate::design::Design;
 use crate::draft::Draft;
 use crate::finding::{Basis, Finding, Severity};
 use crate::units::{KB, MB};
-use crate::words::{Lang, Message, diagnosis as say};
+use crate::words::{Lang, Message, diagnosis as say, number};
 
 /// Regions that split by themselves lie between half and all of the region size, so less is no skew.
 pub(super) const SKEWED: f64 = 2.0;
@@ -39,6 +39,10 @@ impl Measure {
 
     pub fn of(self, region: &Region) -> Option<u64> {
         [region.size, region.requests, region.reads, region.writes][self as usize]
+    }
+
+    pub fn print(self, value: f64) -> String {
+        if self == Measure::Size { number::size(value) } else { number::count(value as u64) }
     }
 
     /// Below this a region's figure is mostly rounding or chance. Listings round sizes up to whole MB.
@@ -108,6 +112,11 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
+    /// The measures that the pastes give.
+    pub fn measures(&self) -> Vec<Measure> {
+        Measure::ALL.into_iter().filter(|&measure| self.spreads[measure as usize].is_some()).collect()
+    }
+
     /// The commands, each with its reason as a comment.
     pub fn script(&self, lang: Lang) -> String {
         self.commands.iter().map(|command| format!("{}  # {}\n", command.text, command.reason.text(lang))).collect()

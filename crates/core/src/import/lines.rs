@@ -74,6 +74,10 @@ pub(super) fn shell_command(line: &str) -> Option<&str> {
     .then(|| command.trim())
 }
 
+pub(super) fn without_prompt(line: &str) -> &str {
+    shell_command(line).unwrap_or(line)
+}
+
 /// Whether a line is a prompt, a log line or a closing remark of a terminal session, or Markdown's fence around one.
 pub(super) fn is_chatter(line: &str) -> bool {
     const STARTS: [&str; 9] =
@@ -95,7 +99,7 @@ pub(super) fn is_row_count(line: &str) -> bool {
 /// Where a bracketed list of strings starts, if it is the first thing in the text. Further down, or
 /// with no closing quote, such a line is more likely a key.
 pub(super) fn list_start(lines: &[&str]) -> Option<usize> {
-    let commands = lines.iter().map(|line| shell_command(line).unwrap_or(line).trim_start()).enumerate();
+    let commands = lines.iter().map(|line| without_prompt(line).trim_start()).enumerate();
     let mut filled = commands.filter(|(_, line)| !line.is_empty() && !is_chatter(line));
     let (at, first) = filled.next()?;
     let item = match first.strip_prefix('[')?.trim_start() {

@@ -200,6 +200,11 @@ impl Expr {
         fields
     }
 
+    /// The value, if it is the same in every row.
+    pub(crate) fn constant(&self) -> Option<Value> {
+        (self.fields().is_empty() && self.is_repeatable()).then(|| self.eval(&[], 0).ok())?
+    }
+
     /// Whether the value follows from the fields alone, with no random or round-robin salt in it.
     pub fn is_repeatable(&self) -> bool {
         let salt = |expr: &&Expr| {

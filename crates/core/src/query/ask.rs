@@ -128,6 +128,10 @@ impl<'a> Ask<'a> {
         )
     }
 
+    pub fn is_single(&self) -> bool {
+        self.is_listed() && self.listed == Some(1.0)
+    }
+
     pub fn is_listed(&self) -> bool {
         self.condition.is_some_and(|condition| condition.one_of.is_some())
     }

@@ -92,6 +92,10 @@ impl Operand {
 }
 
 impl Condition {
+    pub(crate) fn bounds(&self) -> impl Iterator<Item = &Operand> {
+        [&self.low, &self.high].into_iter().flatten().map(|bound| &bound.operand)
+    }
+
     /// Whether the value passes. A `?` lets every value pass.
     pub fn accepts(&self, value: &Value) -> bool {
         let listed = |list: &Vec<Operand>| list.iter().any(|item| item.value().is_none_or(|item| item == value));
@@ -116,8 +120,7 @@ impl Condition {
 
     /// Whether a bound or the prefix is a `?`.
     pub(super) fn has_open_limits(&self) -> bool {
-        let bounds = [&self.low, &self.high].into_iter().flatten().map(|bound| &bound.operand);
-        bounds.chain(&self.prefix).any(|operand| operand.value().is_none())
+        self.bounds().chain(&self.prefix).any(|operand| operand.value().is_none())
     }
 
     /// The part of `low..=high` that the bounds let through, if any. A `?` lets everything through.

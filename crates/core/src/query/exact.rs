@@ -89,8 +89,7 @@ impl Search<'_> {
             self.segments[at].width == Some(text.len())
                 || self.low_delimiter(at).is_some_and(|delimiter| text.bytes().all(|byte| byte > delimiter))
         };
-        let mut bounds = [&condition.low, &condition.high].into_iter().flatten();
-        at + 1 == self.segments.len() || bounds.all(|bound| bound.operand.text().is_some_and(compares_alike))
+        at + 1 == self.segments.len() || condition.bounds().all(|bound| bound.text().is_some_and(compares_alike))
     }
 
     /// How to read the first N rows, and the stretch that the field must stay in if the query allows others.

@@ -78,14 +78,14 @@ impl Search<'_> {
 
     /// The first segment that the query's `=` conditions do not give.
     fn first_open(&self) -> usize {
-        let is_fixed = |&field: &usize| self.asks[field].is_listed() && self.asks[field].listed == Some(1.0);
+        let is_fixed = |&field: &usize| self.asks[field].is_single();
         let open = self.segments.iter().position(|segment| !segment.repeatable || !segment.fields.iter().all(is_fixed));
         open.unwrap_or(0)
     }
 
     fn why_open(&self, at: usize) -> Message {
         let segment = &self.segments[at];
-        let open = |&field: &usize| !self.asks[field].is_listed() || self.asks[field].listed != Some(1.0);
+        let open = |&field: &usize| !self.asks[field].is_single();
         let fields = self.names(&segment.fields.iter().copied().filter(open).collect::<Vec<_>>());
         match segment.repeatable {
             false => say::unrepeatable(self.part(at)),

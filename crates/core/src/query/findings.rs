@@ -4,7 +4,6 @@ use super::plan::{Reader, about_rows};
 use super::recipe::Method;
 use super::search::Search;
 use crate::finding::{Basis, Finding, Severity};
-use crate::key::Key;
 use crate::rows::Rows;
 use crate::sample::Audit;
 use crate::words::{Arg, remedy as say};
@@ -49,12 +48,8 @@ impl Reader<'_> {
             _ => ("query_costly", Basis::Assumed, say::costly(source, read, about_rows(cost.seeks), returned)),
         };
         let finding = Finding::new(code, if is_rare { Severity::Note } else { Severity::Warning }, basis, message);
-        // A new key is a fix only if it does not move the problem to another query.
-        let harms_none = |source: &String| {
-            Key::compile(source, &self.key.fields).is_ok_and(|key| self.harmed(&search, &key).is_empty())
-        };
-        Some(match self.reorder(&search, &cost).filter(|remedy| remedy.code.as_ref().is_some_and(harms_none)) {
-            Some(remedy) => finding.fix(say::use_key(remedy.code.unwrap_or_default()), remedy.edits),
+        Some(match self.harmless_key(&search, &cost) {
+            Some((key, edits)) => finding.fix(say::use_key(key), edits),
             None => finding,
         })
     }

@@ -6,7 +6,7 @@ use super::code::{MAX_WRITTEN_RANGES, Statement};
 use super::condition::Query;
 use super::estimate::Cost;
 use super::explain::Alternative;
-use super::planner::Planner;
+use super::planner::{Planner, value_counts};
 use super::recipe::{Method, Reading};
 use super::remedy::Remedy;
 use super::scan::Scan;
@@ -32,6 +32,8 @@ pub struct Reader<'a> {
     /// The model's key, less the declarations that the sample breaks.
     pub(super) key: Key,
     pub(super) drawn: Drawn,
+    /// How many values each field seems to have. Empty without a sample.
+    value_counts: Vec<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,13 +76,15 @@ impl<'a> Reader<'a> {
         let mut key = rows.model.key.clone().ok_or_else(missing)?;
         rows.audit.withdraw(&mut key.fields);
         whole.inspect(|audit| audit.withdraw(&mut key.fields));
-        Ok(Reader { rows, key, drawn: rows.spread(DRAWN_ROWS) })
+        let drawn = rows.spread(DRAWN_ROWS);
+        let value_counts = if rows.sample.is_some() { value_counts(&drawn.batch) } else { Vec::new() };
+        Ok(Reader { rows, key, drawn, value_counts })
     }
 
     pub(super) fn planner<'k>(&self, key: &'k Key) -> Planner<'k> {
         let (model, none) = (self.rows.model, Batch::default());
         let sample = if self.rows.sample.is_some() { &self.drawn.batch } else { &none };
-        Planner::measured(key, model.rows, model.regions.count(), sample)
+        Planner::counted(key, model.rows, model.regions.count(), sample, self.value_counts.clone())
     }
 
     pub(super) fn parse(&self, source: &str) -> Result<Query, Error> {

@@ -26,15 +26,11 @@ pub struct Planner<'a> {
 impl<'a> Planner<'a> {
     /// For a table of this many rows, evenly spread over this many regions.
     pub fn new(key: &'a Key, rows: u64, regions: usize) -> Planner<'a> {
-        Planner::measured(key, rows, regions, &Batch::default())
+        Planner::counted(key, rows, regions, &Batch::default(), Vec::new())
     }
 
-    /// As [`Planner::new`], with estimates that follow these rows of a sample, if there are any.
-    pub fn measured(key: &'a Key, rows: u64, regions: usize, sample: &Batch) -> Planner<'a> {
-        Planner::counted(key, rows, regions, sample, value_counts(sample))
-    }
-
-    /// The same for many keys on one sample, whose [`value_counts`] are slow to make.
+    /// As [`Planner::new`], with estimates that follow these rows of a sample, if there are any. `measured` is
+    /// their [`value_counts`], which are slow to make.
     pub(crate) fn counted(key: &'a Key, rows: u64, regions: usize, sample: &Batch, measured: Vec<f64>) -> Planner<'a> {
         let columns = if sample.len > 1 { &sample.columns[..] } else { &[] };
         let home = |index: usize| match columns.get(index) {

@@ -13,7 +13,7 @@ use crate::balance::remedy::{hex_digits_for, splits_by};
 use crate::bytes::Packed;
 use crate::draft::{Edit, Setting};
 use crate::fields::{Type, Value};
-use crate::key::{Builder, Key, quote_name};
+use crate::key::{Key, quote_name};
 use crate::splits;
 use crate::words::{Arg, Message, remedy as say};
 
@@ -65,6 +65,7 @@ impl Cure {
 }
 
 /// Another key for the same rows.
+#[derive(Clone)]
 struct Rekeyed {
     key: Key,
     cost: Cost,
@@ -88,23 +89,30 @@ impl Reader<'_> {
             }
             None => cure.priced(search.why_not(method, routes), None),
         };
-        let led = || self.rekey(search, None).filter(|led| led.cost.score() < now.score());
-        let mut remedies: Vec<Remedy> = self.reorder(search, &now).into_iter().collect();
-        remedies.extend(led().map(|led| self.second_table(search, led, source)));
+        let mut remedies = Vec::new();
+        if let Some(led) = self.cheaper(search, &now) {
+            remedies.push(led.clone().remedy(Cure::Reorder, self.rewriting(search, &led.key)));
+            remedies.push(self.second_table(search, led, source));
+        }
         remedies.push(self.few_values_first(search, &now));
         remedies.extend([filter(Cure::Fuzzy, Method::Fuzzy), filter(Cure::Regex, Method::Regex)]);
         remedies.extend(self.skip_scan(search, &now));
         remedies
     }
 
-    pub(super) fn reorder(&self, search: &Search, now: &Cost) -> Option<Remedy> {
-        let led = self.rekey(search, None).filter(|led| led.cost.score() < now.score())?;
-        let price = self.rewriting(search, &led.key);
-        Some(led.remedy(Cure::Reorder, price))
+    /// The key led by the query's fields, if that costs the query less.
+    fn cheaper(&self, search: &Search, now: &Cost) -> Option<Rekeyed> {
+        self.rekey(search, None).filter(|led| led.cost.score() < now.score())
+    }
+
+    /// That key and its edits, unless it moves the problem to another query.
+    pub(super) fn harmless_key(&self, search: &Search, now: &Cost) -> Option<(String, Vec<Edit>)> {
+        let led = self.cheaper(search, now).filter(|led| self.harmed(search, &led.key).is_empty())?;
+        Some((led.key.source, led.edits))
     }
 
     /// The design's queries that another key would serve much worse.
-    pub(super) fn harmed(&self, search: &Search, key: &Key) -> Vec<&String> {
+    fn harmed(&self, search: &Search, key: &Key) -> Vec<&String> {
         let planner = self.planner(key);
         let is_harmed = |source: &&String| {
             self.parse(source).is_ok_and(|query| {
@@ -123,7 +131,7 @@ impl Reader<'_> {
     fn second_table(&self, search: &Search, mut led: Rekeyed, source: &str) -> Remedy {
         let model = self.rows.model;
         let mean = |keys: &Packed| keys.total_bytes() as f64 / keys.len().max(1) as f64;
-        let row = (INDEX_CELL_BYTES + mean(&self.keys_under(&led.key)) + mean(&self.drawn.keys)).ceil();
+        let row = (INDEX_CELL_BYTES + mean(&self.drawn.keys_under(&led.key)) + mean(&self.drawn.keys)).ceil();
         let share = row / model.row_size.max(1) as f64;
         let regions = ((model.regions.count() as f64 * share).ceil() as usize).clamp(2, model.regions.count().max(2));
         led.edits = self.rekey_into(search, None, regions).map_or(led.edits, |smaller| smaller.edits);
@@ -199,12 +207,6 @@ impl Reader<'_> {
         }
         let table: Vec<String> = self.rows.model.design.table.name.split(':').map(name).collect();
         format!("SELECT /*+ SKIP_SCAN */ * FROM {} WHERE {}", table.join("."), tests.join(" AND "))
-    }
-
-    fn keys_under(&self, key: &Key) -> Packed {
-        let mut keys = Packed::default();
-        Builder::new(key).build(&self.drawn.batch, &self.drawn.numbers, &mut keys);
-        keys
     }
 
     fn rekey(&self, search: &Search, lead: Option<usize>) -> Option<Rekeyed> {

@@ -96,9 +96,9 @@ impl<'a> Search<'a> {
     pub fn periods(&self, at: usize) -> Option<f64> {
         let order = self.order(at).filter(|order| order.stride > 1)?;
         let ask = &self.asks[order.field];
-        let bounds = ask.condition.and_then(|condition| condition.low.as_ref().zip(condition.high.as_ref()))?;
+        let condition = ask.condition.filter(|condition| condition.low.is_some() && condition.high.is_some())?;
         // Bounds that are still open may turn out days apart, which is too many seconds to list.
-        let is_open = bounds.0.operand.value().is_none() || bounds.1.operand.value().is_none();
+        let is_open = condition.bounds().any(|bound| bound.value().is_none());
         if is_open && order.stride < 60_000 && self.planner.key.fields[order.field].ty() == Type::Time {
             return None;
         }
@@ -128,7 +128,7 @@ impl<'a> Search<'a> {
 
     /// Goes on from a route that may enumerate `count` prefixes so far.
     fn walk(&self, mut route: Route, count: f64, routes: &mut Routes) {
-        let is_single = |&field: &usize| self.asks[field].is_listed() && self.asks[field].listed == Some(1.0);
+        let is_single = |&field: &usize| self.asks[field].is_single();
         let (at, segment, missing) = loop {
             let at = route.known.len();
             let Some(segment) = self.segments.get(at) else {
@@ -250,7 +250,7 @@ fn holds(planner: &Planner, order: &Order, query: &Query) -> bool {
         return false;
     };
     let condition = query.condition(order.field);
-    let bounds = condition.into_iter().flat_map(|c| [&c.low, &c.high]).flatten().map(|bound| &bound.operand);
+    let bounds = condition.into_iter().flat_map(|condition| condition.bounds());
     let listed = condition.into_iter().flat_map(|condition| condition.one_of.iter().flatten());
     let (low, high) = order.domain();
     let is_date = prints_date(&order.expr);

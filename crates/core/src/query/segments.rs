@@ -42,8 +42,7 @@ pub(super) fn segments(key: &Key, facts: &[Facts], homes: &[Option<(i64, i64)>])
     for (part, whole) in with_dates_joined(&key.parts) {
         for expr in flatten(&whole) {
             let (fields, repeatable) = (expr.fields(), expr.is_repeatable());
-            let literal = (fields.is_empty() && repeatable).then(|| expr.eval(&[], 0).ok()).flatten();
-            let literal = literal.map(|value| value.joined());
+            let literal = expr.constant().map(|value| value.joined());
             let language = language(&expr, &key.fields, facts);
             let only = if let [field] = fields[..] { Some(field) } else { None };
             let keeps = only.filter(|&field| repeatable && is_one_to_one(&expr, &key.fields[field], facts));

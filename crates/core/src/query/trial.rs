@@ -120,9 +120,8 @@ impl Reader<'_> {
     fn plant(&self, query: &Query, row: &mut [Value], index: usize) {
         for condition in &query.conditions {
             let bits = draw(index as u64, condition.field as u64) as usize;
-            let bounds = [&condition.low, &condition.high].into_iter().flatten().map(|bound| &bound.operand);
             let named: Vec<&Value> =
-                condition.one_of.iter().flatten().chain(bounds).filter_map(Operand::value).collect();
+                condition.one_of.iter().flatten().chain(condition.bounds()).filter_map(Operand::value).collect();
             let value = match named.get((bits >> 8) % named.len().max(1)) {
                 Some(Value::Number(number)) if condition.is_bounded() => {
                     Value::Number(number.saturating_add((bits >> 4) as i64 % 3 - 1))

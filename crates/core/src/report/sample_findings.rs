@@ -1,7 +1,7 @@
 //! What is wrong with the user's own rows and split keys, and how far they can be trusted.
 
 use crate::bytes;
-use crate::draft::{Edit, Setting};
+use crate::draft::Edit;
 use crate::fields::{Column, Type};
 use crate::finding::{Basis, Finding, Severity};
 use crate::model::Model;
@@ -69,17 +69,16 @@ fn short_window(rows: &Rows, sample: &Sample) -> Option<Finding> {
 
 /// A design takes `\x0a` for a byte, but the statement that it was copied from did not.
 fn lower_case_escape(model: &Model) -> Option<Finding> {
-    let keys = model.design.draft.text("splits.keys");
+    let keys = (model.design.splits.method == Method::Manual).then(|| model.design.draft.text("splits.keys"))?;
     let is_misread = |key: &&str| {
         key.is_ascii() && bytes::parse(key) != bytes::parse_as_hbase(key) && bytes::parse(key).len() < key.len()
     };
-    let typed = keys.lines().find(is_misread).filter(|_| model.design.splits.method == Method::Manual)?;
+    let typed = keys.lines().find(is_misread)?;
     let message = say::lower_case_escape(
         typed,
         bytes::to_text(&bytes::parse_as_hbase(typed)),
         bytes::to_text(&bytes::parse(typed)),
     );
-    let rewritten = Setting::List(model.regions.splits().iter().map(|key| bytes::to_text(key).into()).collect());
     let finding = Finding::new("misread_splits", Severity::Warning, Basis::Proved, message);
-    Some(finding.fix(say::use_upper_case(), vec![Edit::set("splits.keys", rewritten)]))
+    Some(finding.fix(say::use_upper_case(), vec![model.regions.keys_edit()]))
 }

@@ -15,14 +15,13 @@ use crate::bytes::{self, KeyRange};
 use crate::fields::{Type, Value};
 use crate::key::{Expr, ExprKind, Function, PhoenixType};
 use crate::time::Zone;
+use crate::units::DAY;
 
 /// Enough for every length of a decimal number of either sign.
 const MAX_STRETCHES: usize = 48;
 
 /// A cast that wraps more often than this over the field's values is a salt, not an encoding.
 const MAX_WRAPS: usize = 4;
-
-const DAY: i64 = 86_400_000;
 
 /// Values of the field from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -21,8 +21,7 @@ fn add(expr: &Expr, inverted: bool, all: &mut Vec<Expr>) {
     }
     let bytes = |kind| Expr { kind, ty: Type::Bytes, span: expr.span };
     let piece = if inverted { bytes(ExprKind::Call(Function::Desc, vec![expr.clone()])) } else { expr.clone() };
-    let constant = (piece.fields().is_empty() && piece.is_repeatable()).then(|| piece.eval(&[], 0).ok()).flatten();
-    match (constant.map(|value| value.joined()), all.last_mut().map(|last| &mut last.kind)) {
+    match (piece.constant().map(|value| value.joined()), all.last_mut().map(|last| &mut last.kind)) {
         (Some(more), Some(ExprKind::Literal(Value::Bytes(before)))) => before.extend(more),
         (Some(constant), _) if constant.is_empty() => {}
         (Some(constant), _) => all.push(bytes(ExprKind::Literal(Value::Bytes(constant)))),

@@ -6,7 +6,7 @@ use super::Regions;
 use super::algorithms::check_count;
 use super::fit_cuts::Tallies;
 use crate::bytes::{self, Packed};
-use crate::draft::{Edit, Setting};
+use crate::draft::Edit;
 use crate::error::Error;
 use crate::finding::{Basis, Finding, Severity};
 use crate::random;
@@ -40,10 +40,7 @@ impl Fit {
 
     /// The edit that saves the splits in a design, which then stands without its sample.
     pub fn saved(&self) -> Edit {
-        Edit::set(
-            "splits.keys",
-            Setting::List(self.regions.splits().iter().map(|key| bytes::to_text(key).into()).collect()),
-        )
+        self.regions.keys_edit()
     }
 }
 

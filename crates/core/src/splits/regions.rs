@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::bytes::{self, MAX_KEY_LENGTH, Packed};
+use crate::draft::{Edit, Setting};
 use crate::error::Error;
 use crate::words::splits as say;
 
@@ -16,6 +17,11 @@ pub struct Regions {
 }
 
 impl Regions {
+    /// The edit that saves the split keys in a design.
+    pub(crate) fn keys_edit(&self) -> Edit {
+        Edit::set("splits.keys", Setting::List(self.splits().iter().map(|key| bytes::to_text(key).into()).collect()))
+    }
+
     /// Checks split keys as `Admin.createTable` does: it sorts them, and refuses an empty or a repeated one.
     pub fn new(splits: &Packed) -> Result<Regions, Error> {
         if splits.len() >= MAX_REGIONS {

@@ -30,8 +30,7 @@ impl Scan<'_, '_> {
         let is_loose = |condition: &&Condition| {
             let field = condition.field;
             let looped = recipe.loops.iter().find(|each| each.field == field);
-            let limits = [&condition.low, &condition.high].into_iter().flatten().map(|bound| &bound.operand);
-            let has_limits = limits.chain(&condition.prefix).next().is_some();
+            let has_limits = condition.bounds().chain(&condition.prefix).next().is_some();
             !is_listable(recipe)
                 || recipe.filter.is_some()
                 || recipe.residual.contains(&field)

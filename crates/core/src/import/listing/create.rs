@@ -6,7 +6,7 @@ use super::splits_file::{TypedKey, boundaries};
 use super::{Format, Paste, Reader};
 use crate::draft::Edit;
 use crate::error::Error;
-use crate::import::lines::{list_start, shell_command};
+use crate::import::lines::{list_start, without_prompt};
 use crate::import::ruby::{self, Value};
 use crate::sample::same_name;
 use crate::splits::{self, Regions};
@@ -20,10 +20,6 @@ const NEAR_MISSES: [&str; 6] = ["SPLIT", "SPLIT_KEYS", "SPLIT_FILE", "NUMREGION"
 
 fn marks(line: &str) -> bool {
     arguments(line).is_some()
-}
-
-fn without_prompt(line: &str) -> &str {
-    shell_command(line).unwrap_or(line)
 }
 
 /// The rest of a line that starts a statement.

@@ -6,7 +6,7 @@ use super::schema::Schema;
 use super::{Format, Paste, Reader, number};
 use crate::bytes::{self, Packed};
 use crate::error::Error;
-use crate::import::lines::{is_chatter, shell_command};
+use crate::import::lines::{is_chatter, shell_command, without_prompt};
 use crate::import::ruby::{self, Value};
 use crate::splits::Regions;
 use crate::words::import as say;
@@ -24,7 +24,7 @@ fn total(line: &str) -> Option<u64> {
 fn read(paste: &mut Paste) -> Result<(), Error> {
     let mut table = String::new();
     for (at, line) in paste.lines.iter().enumerate() {
-        if let Some(argument) = shell_command(line).unwrap_or(line).strip_prefix("get_splits") {
+        if let Some(argument) = without_prompt(line).strip_prefix("get_splits") {
             table = table_name(argument.trim_matches(['\'', '"', ' ', '(', ')']));
         }
         let Some(regions) = total(line) else { continue };

@@ -29,6 +29,13 @@ pub struct Region {
     pub(super) is_damaged: bool,
 }
 
+impl Region {
+    /// Its start key, or else its id.
+    pub fn place(&self) -> String {
+        self.start.as_deref().map_or_else(|| self.id.clone(), bytes::to_text)
+    }
+}
+
 pub(super) fn is_id(text: &str) -> bool {
     text.len() == 32 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }

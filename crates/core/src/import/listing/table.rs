@@ -6,7 +6,7 @@ use super::region::table_name;
 use super::schema::size_setting;
 use super::{Listing, Region, Server};
 use crate::bytes::{self, Packed};
-use crate::draft::{Edit, Setting};
+use crate::draft::Edit;
 use crate::error::Error;
 use crate::finding::{Basis, Finding, Severity};
 use crate::splits::Regions;
@@ -35,8 +35,7 @@ pub(in crate::import) fn groups(keys: Vec<&[u8]>) -> Vec<Vec<usize>> {
 
 /// The edits that make `regions` a design's splits.
 pub(super) fn manual_splits(regions: &Regions) -> Vec<Edit> {
-    let keys = Setting::List(regions.splits().iter().map(|key| bytes::to_text(key).into()).collect());
-    vec![Edit::remove("splits"), Edit::set("splits.method", "manual"), Edit::set("splits.keys", keys)]
+    vec![Edit::remove("splits"), Edit::set("splits.method", "manual"), regions.keys_edit()]
 }
 
 impl Listing {

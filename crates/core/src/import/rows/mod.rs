@@ -46,6 +46,8 @@ struct Output {
     notation: Notation,
     /// The column whose cells are taken as whole keys.
     key_column: Option<usize>,
+    /// Reused for that cell's text, and for the key that it spells.
+    cell: Vec<u8>,
     key: Vec<u8>,
 }
 
@@ -84,9 +86,11 @@ impl Output {
     #[inline]
     fn add_row(&mut self, line: u64, mut cell: impl FnMut(usize, &mut Vec<u8>)) {
         if let Some(column) = self.key_column {
-            let mut text = Vec::new();
+            let mut text = std::mem::take(&mut self.cell);
+            text.clear();
             cell(column, &mut text);
             self.add_key(line, str::from_utf8(&text).unwrap_or_default());
+            self.cell = text;
         } else if let SampleRows::Columns(columns) = &mut self.chunk.rows {
             for (index, (_, cells)) in columns.iter_mut().enumerate() {
                 cells.push_with(|data| cell(index, data));
@@ -177,6 +181,7 @@ impl RowStream {
             reading: Reading::default(),
             notation: options.notation,
             key_column: None,
+            cell: Vec::new(),
             key: Vec::new(),
         };
         let chosen = |format: Format, recognised: bool| options.format.map_or(recognised, |given| given == format);

@@ -2,7 +2,7 @@
 //! cell each wrap in a column of their own, even inside an escape.
 
 use super::{Output, RowReader};
-use crate::import::lines::{LONGEST_LINE, is_row_count, shell_command};
+use crate::import::lines::{LONGEST_LINE, is_row_count, shell_command, without_prompt};
 use crate::import::{Notation, tidy};
 use crate::sample::Coverage;
 
@@ -166,7 +166,7 @@ impl RowReader for Reader {
         }
         out.ignore(number, line);
         // A command piped into the shell is echoed without a prompt.
-        let command = shell_command(line).unwrap_or(line).to_ascii_uppercase();
+        let command = without_prompt(line).to_ascii_uppercase();
         if let Some((_, arguments)) = command.split_once("SCAN ").filter(|_| !command.contains("HBASE:META")) {
             let options = arguments.split_once(',').map_or("", |parts| parts.1);
             if NARROWING.iter().any(|option| options.contains(option)) {

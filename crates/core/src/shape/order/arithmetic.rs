@@ -47,8 +47,8 @@ pub(super) struct Chain {
 
 /// The value of an expression that has no field in it.
 fn constant(expr: &Expr) -> Option<i128> {
-    match (expr.fields().is_empty() && expr.is_repeatable()).then(|| expr.eval(&[], 0))? {
-        Ok(Value::Number(number)) => Some(number.into()),
+    match expr.constant()? {
+        Value::Number(number) => Some(number.into()),
         _ => None,
     }
 }
