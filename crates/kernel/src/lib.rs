@@ -30,6 +30,12 @@ pub struct Output<'a> {
 /// How far past its end a string may be written.
 const SLACK: usize = 32;
 
+/// As the standard library's, but with no early exit, so that it is vectorised.
+#[inline(never)]
+pub fn is_ascii(bytes: &[u8]) -> bool {
+    bytes.iter().fold(0, |any, byte| any | byte).is_ascii()
+}
+
 impl Strings<'_> {
     /// Each string's start and end.
     #[inline(always)]

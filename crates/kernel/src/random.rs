@@ -26,6 +26,9 @@ pub fn below(bits: u64, bound: u64) -> u64 {
         return ((u128::from(bits) * u128::from(bound)) >> 64) as u64;
     }
     let (a, b, c, d) = (bits >> 32, bits & 0xFFFF_FFFF, bound >> 32, bound & 0xFFFF_FFFF);
+    if c == 0 {
+        return (a * d + ((b * d) >> 32)) >> 32;
+    }
     // Otherwise LLVM recognises the idiom, and puts the call back.
     let middle = std::hint::black_box(a * d + ((b * d) >> 32));
     a * c + (middle >> 32) + ((b * c + (middle & 0xFFFF_FFFF)) >> 32)

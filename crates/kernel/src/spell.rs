@@ -6,6 +6,9 @@ use crate::{Output, hex_digits, write};
 /// Texts are numbered while there are at most this many. Beyond it a number is a seed for its text.
 pub const MAX_NUMBERED: u64 = 1 << 62;
 
+/// Numbers below this are divided by multiplying, which is several times quicker.
+const QUICKLY_DIVIDED: u64 = 1 << 30;
+
 /// Spells the texts that have one of a set of bytes at each position, several positions at a time.
 pub struct Speller {
     width: usize,
@@ -29,14 +32,17 @@ struct Group {
 impl Speller {
     /// Each position has 1 to 128 bytes, ascending.
     pub fn new(positions: &[Vec<u8>]) -> Speller {
-        let largest_table = if positions.len() <= 64 { 10_000 } else { 128 };
+        let is_long = positions.len() > 64;
+        let texts = positions.iter().fold(1_u64, |texts, bytes| texts.saturating_mul(bytes.len() as u64));
+        let largest_table = if is_long { 128 } else { 10_000 };
+        let largest_word = if is_long && texts > MAX_NUMBERED { QUICKLY_DIVIDED } else { MAX_NUMBERED };
         let mut words: Vec<Word> = Vec::new();
         let mut end = positions.len();
         while end > 0 {
             let group = Group::ending(&positions[..end], largest_table);
             end = group.at;
             let size = group.table.len() as u64;
-            match words.last_mut().filter(|word| word.count.saturating_mul(size) <= MAX_NUMBERED) {
+            match words.last_mut().filter(|word| word.count.saturating_mul(size) <= largest_word) {
                 Some(word) => {
                     word.count *= size;
                     word.groups.push(group);
@@ -103,7 +109,7 @@ impl Group {
         let divide = |number: &mut u64, quotient: u64| std::mem::replace(number, quotient) - quotient * size;
         if count == size {
             rows.for_each(|(number, text)| put(text, std::mem::take(number)));
-        } else if count <= 1 << 30 {
+        } else if count <= QUICKLY_DIVIDED {
             // Multiplying by a reciprocal that is rounded up divides exactly while its error stays under 1 / size.
             let shift = (count * 2).ilog2() + (size * 2).ilog2();
             let reciprocal = (1_u64 << shift).div_ceil(size);

@@ -109,17 +109,33 @@ pub fn poly31(start: i32, bytes: &[u8]) -> i32 {
     tail.iter().fold(words.iter().fold(start, word), step)
 }
 
-/// Appends [`poly31`] of each string.
-pub fn poly31_all(start: i32, strings: Strings, out: &mut Vec<i64>) {
-    out.extend(strings.spans().map(|(mut from, to)| {
-        let mut hash = start;
-        while from < to {
-            let length = (to - from).min(16);
-            hash = hash.wrapping_mul(POWERS_OF_31[length]).wrapping_add(poly31_of_first(length, strings.read(from)));
-            from += length;
+/// Carries each hash on over its string, as [`poly31`] does.
+pub fn poly31_all(strings: Strings, hashes: &mut [i64]) {
+    let carried = |hash: i64, from: usize, length: usize| {
+        let sum = poly31_of_first(length, strings.read(from));
+        i64::from((hash as i32).wrapping_mul(POWERS_OF_31[length]).wrapping_add(sum))
+    };
+    match strings.width() {
+        Some(1) => {
+            for (hash, &byte) in hashes.iter_mut().zip(strings.data) {
+                *hash = poly31(*hash as i32, &[byte]).into();
+            }
         }
-        i64::from(hash)
-    }));
+        Some(width @ ..=16) => {
+            for (row, hash) in hashes.iter_mut().enumerate() {
+                *hash = carried(*hash, row * width, width);
+            }
+        }
+        Some(_) | None => {
+            for (hash, (mut from, to)) in hashes.iter_mut().zip(strings.spans()) {
+                while to - from > 16 {
+                    *hash = carried(*hash, from, 16);
+                    from += 16;
+                }
+                *hash = carried(*hash, from, to - from);
+            }
+        }
+    }
 }
 
 const POWERS_OF_31: [i32; 17] = {

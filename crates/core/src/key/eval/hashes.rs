@@ -3,12 +3,13 @@
 
 pub use rowkey_kernel::strings::poly31;
 
-/// `String.hashCode` of UTF-8 text.
-pub fn java_string(text: &[u8]) -> i32 {
+/// `String.hashCode` of UTF-8 text, carried on from that of the text before it.
+pub fn java_string(before: i32, text: &[u8]) -> i32 {
     if text.is_ascii() {
-        return poly31(0, text);
+        return poly31(before, text);
     }
-    String::from_utf8_lossy(text).encode_utf16().fold(0, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
+    let step = |hash: i32, unit: u16| hash.wrapping_mul(31).wrapping_add(unit.into());
+    String::from_utf8_lossy(text).encode_utf16().fold(before, step)
 }
 
 fn signed(byte: u8) -> u32 {

@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use rowkey_kernel::{md5, numbers, strings};
+use rowkey_kernel::{is_ascii, md5, numbers, strings};
 
-use super::operators;
 use super::row_error::{Fault, RowError};
+use super::{hashes, operators};
 use crate::base::bytes::Packed;
 use crate::base::error::Span;
 use crate::base::time::{DatePattern, Zone};
@@ -33,6 +33,8 @@ enum Step {
     Slice(Option<i32>, Option<i32>),
     /// Some of the digest's hex digits, or of its bytes.
     Md5(Range<usize>),
+    /// Of text or bytes that the inputs would give if they were joined.
+    Hashcode(Type),
     Format(DatePattern, Zone),
     Call(Evaluate),
 }
@@ -94,11 +96,17 @@ impl Node {
             ExprKind::Format { pattern, zone, .. } => Step::Format(pattern.clone(), zone.clone()),
             ExprKind::Call(function, _) => {
                 let evaluate = function.describe().evaluate;
-                // A slice around a digest narrows it, so that only the bytes wanted are written.
-                if let Some(KernelLoop::Md5(width)) = evaluate.kernel {
-                    Step::Md5(0..width)
-                } else {
-                    Step::Call(evaluate)
+                match evaluate.kernel {
+                    // A slice around a digest narrows it, so that only the bytes wanted are written.
+                    Some(KernelLoop::Md5(width)) => Step::Md5(0..width),
+                    Some(KernelLoop::Hashcode) if !inputs[0].ty.is_number() => {
+                        let hashed = inputs[0].ty;
+                        if matches!(inputs[0].step, Step::Join) {
+                            inputs = inputs.remove(0).inputs;
+                        }
+                        Step::Hashcode(hashed)
+                    }
+                    _ => Step::Call(evaluate),
                 }
             }
         };
@@ -166,6 +174,7 @@ impl Node {
     fn compute(&self, pass: &mut Pass, out: &mut Vec<i64>) {
         match &self.step {
             Step::Binary(operator) => self.combine(*operator, pass, out),
+            Step::Hashcode(hashed) => self.hashcode(*hashed, pass, out),
             Step::Call(evaluate) => self.call(evaluate, pass, out),
             Step::Field(_) | Step::Literal(_) | Step::Join | Step::Slice(..) | Step::Md5(_) | Step::Format(..) => {}
         }
@@ -181,12 +190,21 @@ impl Node {
         }
     }
 
-    fn call(&self, evaluate: &Evaluate, pass: &mut Pass, out: &mut Vec<i64>) {
-        if let (Some(KernelLoop::Hashcode), [input]) = (evaluate.kernel, &self.inputs[..])
-            && input.is_bytewise(pass)
-        {
-            return strings::poly31_all((input.ty == Type::Bytes).into(), input.strings(pass).strings(), out);
+    fn hashcode(&self, hashed: Type, pass: &Pass, out: &mut Vec<i64>) {
+        out.resize(pass.rows.len(), (hashed == Type::Bytes).into());
+        for input in &self.inputs {
+            let texts = input.strings(pass);
+            if hashed == Type::Bytes || input.is_bytewise(pass) {
+                strings::poly31_all(texts.strings(), out);
+            } else {
+                for (hash, text) in out.iter_mut().zip(texts.iter()) {
+                    *hash = hashes::java_string(*hash as i32, text).into();
+                }
+            }
         }
+    }
+
+    fn call(&self, evaluate: &Evaluate, pass: &mut Pass, out: &mut Vec<i64>) {
         if let (Some(KernelLoop::FloorMod), [input, modulus]) = (evaluate.kernel, &self.inputs[..])
             && let Step::Literal(Value::Number(modulus @ 1..)) = modulus.step
         {
@@ -230,7 +248,7 @@ impl Node {
 
     /// Whether its values are strings in which every byte is a whole character.
     fn is_bytewise(&self, pass: &Pass) -> bool {
-        self.ty == Type::Bytes || self.ty == Type::Text && self.strings(pass).strings().data.is_ascii()
+        self.ty == Type::Bytes || self.ty == Type::Text && is_ascii(self.strings(pass).strings().data)
     }
 
     /// Runs the kernel's loop for this step, if it has one that suits the batch.
@@ -250,7 +268,8 @@ impl Node {
                 KernelLoop::BigEndian(bytes) => numbers::big_endian(input.numbers(pass), bytes, out.output()),
                 KernelLoop::Reverse | KernelLoop::Md5(_) | KernelLoop::Hashcode | KernelLoop::FloorMod => return false,
             },
-            Step::Call(_) | Step::Format(..) | Step::Field(_) | Step::Literal(_) | Step::Binary(_) => return false,
+            Step::Call(_) | Step::Format(..) => return false,
+            Step::Field(_) | Step::Literal(_) | Step::Binary(_) | Step::Hashcode(_) => return false,
         }
         true
     }

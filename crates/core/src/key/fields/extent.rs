@@ -60,7 +60,7 @@ impl Extent {
     pub fn measured(column: &Column) -> Extent {
         let Column::Text(texts) = column else { return Extent::NUMBER };
         let (min, max) = rowkey_kernel::strings::lengths(texts.strings());
-        Extent { min: min.min(max), max, ascii: texts.strings().data.is_ascii() }
+        Extent { min: min.min(max), max, ascii: rowkey_kernel::is_ascii(texts.strings().data) }
     }
 
     fn of_pattern(node: &PatternNode) -> Extent {

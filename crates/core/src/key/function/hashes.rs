@@ -44,7 +44,7 @@ pub(super) const ENTRIES: &[Entry] = &[
 /// `String.hashCode`, `Arrays.hashCode`, `Integer.hashCode` or `Long.hashCode`, by type.
 pub(super) fn hashcode() -> Description {
     let of_bytes = |bytes: &[u8], ty: Type, _| match ty {
-        Type::Text => hashes::java_string(bytes).into(),
+        Type::Text => hashes::java_string(0, bytes).into(),
         Type::Bytes | Type::Int | Type::Long | Type::Time => hashes::poly31(1, bytes).into(),
     };
     like_java(Evaluate::hash_by_type(0, of_bytes, java_number).or_by(KernelLoop::Hashcode))
