@@ -1,4 +1,4 @@
-"""An input for each limit in `docs/limits.md`, at any size. Files are written piece by piece."""
+"""An input for each limit in `docs/limits.md` that bounds work, at any size. Files are written piece by piece."""
 
 import itertools
 from collections.abc import Callable, Iterable
