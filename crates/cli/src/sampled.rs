@@ -3,18 +3,27 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use rowkey_core::Error;
 use rowkey_core::data::scenario::{Census, Scenario};
 use rowkey_core::design::Design;
 use rowkey_core::import::sampled::{RowFile, Sampled};
 use rowkey_core::import::{Counter, Imported, Options};
+use rowkey_core::{Error, calculator};
 
 use crate::failure::Failure;
-use crate::files::DesignFile;
+use crate::files::{self, DesignFile};
 use crate::source::{self, Corrections};
 
 pub fn read(design: &DesignFile, path: &Path, options: Options) -> Result<Sampled, Failure> {
     Sampled::read(&design.draft, &File { design, path, options })
+}
+
+/// Refuses standard input for a command that reads its rows once for each of several designs.
+pub fn require_rereadable(path: Option<&Path>) -> Result<(), Failure> {
+    if path.is_some_and(files::is_standard_input) {
+        let cause = "the rows are read once for each design, so they cannot be standard input. Save them in a file";
+        return Err(calculator::usage_error(cause).into());
+    }
+    Ok(())
 }
 
 /// Real rows for a command that can do without.
@@ -22,7 +31,7 @@ pub fn read(design: &DesignFile, path: &Path, options: Options) -> Result<Sample
 pub struct OptionalSample {
     /// Rows whose columns feed the fields: CSV or JSON Lines, perhaps gzipped
     #[arg(long, value_name = "FILE")]
-    sample: Option<PathBuf>,
+    pub sample: Option<PathBuf>,
     #[command(flatten)]
     corrections: Corrections,
 }
@@ -30,7 +39,7 @@ pub struct OptionalSample {
 impl OptionalSample {
     pub fn scenario(&self, design: &DesignFile) -> Result<Scenario, Failure> {
         let Some(path) = &self.sample else { return design.scenario() };
-        Ok(read(design, path, self.corrections.applied_to_rows(Options::for_sample(&design.draft)))?.scenario)
+        Ok(read(design, path, self.corrections.applied_to(Options::for_sample(&design.draft)))?.scenario)
     }
 }
 

@@ -77,7 +77,7 @@ pub struct Report {
 }
 
 impl Report {
-    /// Whether any finding is an error.
+    /// Whether any finding that the design does not allow is an error.
     pub fn has_errors(&self) -> bool {
         self.report.has_errors()
     }

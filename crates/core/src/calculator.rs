@@ -36,7 +36,7 @@ pub fn choice<T: Copy>(option: &str, text: &str, choices: &[(T, &str)]) -> Resul
     Err(error.suggest_nearest(text, &names).in_setting(option))
 }
 
-/// One key, and its checked expression. Each value is named `name` for text, or `name:integer` or `name:time`.
+/// One key, and its checked expression. Each value is named `name` for text, or with its type, as `name:integer` is.
 pub fn key(source: &str, values: &[(&str, &str)]) -> Result<(Vec<u8>, Key), Error> {
     let (mut fields, mut row): (Vec<Field>, Vec<Value>) = (Vec::new(), Vec::new());
     for &(name, text) in values {

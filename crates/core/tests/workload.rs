@@ -5,7 +5,7 @@ use rowkey_core::analysis::reads::ScenarioPlanner;
 use rowkey_core::analysis::report::Report;
 use rowkey_core::base::draft::{Draft, Edit};
 use rowkey_core::base::random::Random;
-use rowkey_core::data::sample::Values;
+use rowkey_core::data::sample::{Sample, SampleRows, Values};
 use rowkey_core::data::scenario::Scenario;
 use rowkey_core::design::examples;
 use rowkey_core::import::{self, Options};
@@ -455,4 +455,18 @@ fn a_hot_row_is_not_told_to_change_its_key() {
 fn lost_rows_lead_the_verdict_of_a_table_that_is_not_split() {
     let report = check(&written("key = 'int32(n)'\nfields.n = { type = 'integer', max = 999 }\ntable.rows = 100_000"));
     assert_eq!(report["verdict"]["message"], "Rows are lost: some get the same key");
+}
+
+#[test]
+fn withheld_bounds_hold_the_values_at_the_ends_of_the_integers() {
+    for values in [[i64::MAX - 2_000, i64::MAX - 1], [i64::MIN, i64::MIN + 5], [-1_234, -1_001]] {
+        let cells = values.iter().map(i64::to_string).collect();
+        let sample = Sample::new(SampleRows::Columns(vec![("n".to_owned(), cells)]));
+        let draft = Draft::from_toml("version = 1\nfields.n.type = 'integer'").unwrap();
+        let fields = rowkey_core::design::Design::read(&draft).unwrap().fields;
+        let declared = draft.with(&sample.declarations(&draft, &fields, Values::Withheld));
+        let [min, max] =
+            ["min", "max"].map(|bound| declared.text(&format!("fields.n.{bound}")).parse::<i64>().unwrap());
+        assert!(min <= values[0] && values[1] <= max, "{values:?}: {min} to {max}");
+    }
 }

@@ -97,15 +97,24 @@ export interface Report {
   growth: Growth | null;
   bulk_load: BulkLoad | null;
   storage: Storage | null;
-  /** A query that cannot be planned has a null method and cost. */
-  queries: (Routed & { where: string; weight: number; rate: number | null; method: string | null; cost: Cost | null })[];
-  load: Rates;
+  queries: {
+    where: string;
+    weight: number;
+    rate: number | null;
+    /** As in a plan. */
+    table: string;
+    gets: number;
+    /** Null, like the cost, for a query that cannot be planned. */
+    method: string | null;
+    cost: Cost | null;
+  }[];
+  load: Workload;
   /** Tall rows against wide ones, for a table with a row a period. */
   row_layouts: RowLayout[];
   /** For a table a period. */
   periods: Periods | null;
   /** Each second table's own report, with the queries that go to it. */
-  indexes: { name: string; holds: Holds; report: Report }[];
+  indexes: { name: string; holds: string; report: Report }[];
   totals: { tables: number; regions: number; stored_bytes: Whole; puts_per_second: number | null };
   /** How the file of rows was read, if one was given. */
   sample?: Reading;
@@ -114,16 +123,8 @@ export interface Report {
   servers: { rows: number; share: number }[];
 }
 
-export type Holds = "key" | "copy";
-
-/** The table that a query goes to, and how many rows it then gets from the main one. */
-export interface Routed {
-  table: string;
-  gets: number;
-}
-
 /** A figure is null where the design does not give the rate that it follows from. */
-export interface Rates {
+export interface Workload {
   puts_per_second: number | null;
   peak_puts_per_second: number | null;
   bytes_per_second: number | null;
@@ -138,7 +139,7 @@ export interface Rates {
 
 export interface RowLayout {
   /** Null for a row a write. */
-  period_ms: number | null;
+  period_seconds: number | null;
   designed: boolean;
   rows: Whole;
   cells_per_row: number;
@@ -186,7 +187,7 @@ export interface Writes {
   /** Now or later, as a warning or an error. */
   hot: boolean;
   /** Set when the writes turn hot only later: on a date, or after so many rows if no field is a time. */
-  hot_from: { date: string | null; rows: number | null } | null;
+  hot_from: { date: string | null; rows: Whole | null } | null;
   /** The column that a sample's writes were ordered by, if several could have been. */
   ordered_by: string | null;
   message: string;
@@ -255,7 +256,10 @@ export interface Cost {
   rows_returned: number;
 }
 
-export interface Plan extends Routed {
+export interface Plan {
+  /** The table that the query goes to, and how many rows it then gets from the main one. */
+  table: string;
+  gets: number;
   method: string;
   /** The query with a value in place of each `?`. */
   example: string | null;
@@ -293,7 +297,7 @@ export interface Advice {
   message: string;
   obstacles: string[];
   current: Proposal | null;
-  candidates: (Proposal & { kind: string; message: string; second_table: (Proposal & { holds: Holds }) | null })[];
+  candidates: (Proposal & { kind: string; message: string; second_table: (Proposal & { holds: string }) | null })[];
 }
 
 export interface Proposal {
@@ -331,13 +335,11 @@ export type Load = Record<"bytes" | "requests" | "reads" | "writes" | "recent_re
   requests_per_second: number | null;
 };
 
-export type RegionRates = Record<"reads_per_second" | "writes_per_second", number | null>;
-
 export interface Imported {
   format: string;
   files: Reading[];
   findings: Finding[];
-  /** A design file: the one that was read, or that of the table. */
+  /** A design file: the one that was read, or that of the table or of a sample's columns. */
   design?: string;
 
   // Of a sample.
@@ -357,7 +359,8 @@ export interface Imported {
   /** What is hot, why, and what helps. */
   story?: string[];
   options?: {
-    option: "nothing" | "move" | "split" | "new_key";
+    /** Such as `nothing`, `move`, `split` or `new_key`. */
+    option: string;
     advised: boolean;
     busiest_server_share: number;
     rewritten_bytes: Whole | null;
@@ -377,9 +380,11 @@ export interface Imported {
     id: string;
     start: string | null;
     server: string | null;
-    cause: "memstore" | "store" | "lock";
+    /** Such as `memstore`, `store` or `lock`. */
+    cause: string;
     times: number;
   }[];
   servers?: (Load & { name: string; regions: number })[];
-  regions?: (Load & Record<"start" | "end" | "id" | "server", string | null> & RegionRates)[];
+  regions?: (Load & Record<"start" | "end" | "id" | "server", string | null> &
+    Record<"reads_per_second" | "writes_per_second", number | null>)[];
 }

@@ -71,7 +71,7 @@ impl Given {
     }
 }
 
-/// A fix's `edits`, as [`json::finding`] writes them.
+/// A fix's `edits`, as a finding's JSON has them.
 pub fn edits(edits: &JsValue) -> Vec<Edit> {
     let edit = |edit: &Value| Some(Edit { path: edit["setting"].as_str()?.to_owned(), value: setting(&edit["value"]) });
     from_js(edits).as_array().into_iter().flatten().filter_map(edit).collect()

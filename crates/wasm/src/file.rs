@@ -4,7 +4,7 @@ use rowkey_core::data::sample::DateOrder;
 use rowkey_core::data::scenario::{Census, Scenario};
 use rowkey_core::design::Design;
 use rowkey_core::import::sampled::{RowFile, Sampled};
-use rowkey_core::import::{Counter, Format, Imported, Options, Reading, Want};
+use rowkey_core::import::{Counter, Format, Imported, Options, Reading};
 use rowkey_core::{Error, calculator};
 
 use crate::convert::Given;
@@ -28,8 +28,7 @@ pub fn scenario(
     corrections: &[String],
 ) -> Result<(Scenario, Option<Reading>), Error> {
     let Some(bytes) = file else { return Ok((given.scenario()?, None)) };
-    let options =
-        if whole_keys { Options { want: Want::Keys, ..Options::default() } } else { Options::for_sample(&given.draft) };
+    let options = if whole_keys { Options::for_keys() } else { Options::for_sample(&given.draft) };
     let options = corrected(options, corrections)?;
     let Sampled { scenario, reading } = Sampled::read(&given.draft, &File { given, bytes, options })?;
     Ok((scenario, Some(reading)))

@@ -6,13 +6,12 @@ mod file;
 
 use js_sys::Uint8Array;
 use rowkey_core::analysis::diagnosis::{Cluster, Collection};
-use rowkey_core::analysis::reads::{self, ScenarioPlanner};
-use rowkey_core::analysis::report::sample_findings;
+use rowkey_core::analysis::reads;
 use rowkey_core::base::{bytes, units};
 use rowkey_core::design::link;
 use rowkey_core::design::model::Model;
 use rowkey_core::import::{self, Options};
-use rowkey_core::output::statements::scan::ScanCode;
+use rowkey_core::output::answer::{Answer, Unanswered};
 use rowkey_core::output::{Target, json, markdown, migration};
 use rowkey_core::{Error, advice, calculator};
 use serde_json::Value;
@@ -68,14 +67,11 @@ pub fn scan(
 ) -> Result<JsValue, JsValue> {
     answer(lang, &|lang| {
         let (whole, reading) = file::scenario(&Given::read(&design)?, sample.as_deref(), false, &corrections)?;
-        let (scenario, routing) = reads::table_for(&whole, condition);
-        let planner = ScenarioPlanner::new(&scenario)?;
-        let plan = planner.plan(condition).map_err(|error| error.in_setting("where"))?;
-        let code = ScanCode::of(&scenario, &plan);
-        let trial = reading.as_ref().map(|_| planner.trial(condition)).transpose()?;
-        let findings = sample_findings(&scenario);
-        let tried = trial.as_ref().zip(reading.as_ref()).map(|(trial, reading)| (trial, reading, &findings[..]));
-        Ok(json::routed_scan(json::scan(&plan, code.as_ref(), tried, lang), &whole.model, routing))
+        match Answer::new(&whole, condition) {
+            Ok(answer) => Ok(json::scan(&answer, reading.as_ref(), lang)),
+            Err(Unanswered::Design(error)) => Err(error),
+            Err(Unanswered::Query(error)) => Err(error.in_setting("where")),
+        }
     })
 }
 
@@ -124,7 +120,7 @@ pub fn import_file(
         let options = file::corrected(Options::default(), &corrections)?;
         let read = |file: &JsValue| import::read(&Uint8Array::new(file).to_vec(), options.clone());
         let elapsed =
-            elapsed.as_deref().map(units::duration).transpose().map_err(|error| error.in_setting("elapsed"))?;
+            elapsed.as_deref().map(units::elapsed).transpose().map_err(|error| error.in_setting("elapsed"))?;
         let cluster = Cluster { elapsed, ..Cluster::default() };
         let all = Collection::new(files.iter().map(read).collect::<Result<_, _>>()?, table.as_deref(), cluster)?;
         Ok(json::imported(&all, lang))
@@ -151,7 +147,10 @@ pub fn migrate(old: JsValue, new: JsValue, columns: Vec<String>, lang: &str) -> 
 pub fn export_code(design: JsValue, target: &str, table: Option<String>, lang: &str) -> Result<JsValue, JsValue> {
     answer(lang, &|_| {
         let (target, model) = (Target::parse(target)?, Given::read(&design)?.scenario()?.model);
-        let model = table.as_ref().map_or(Ok(&*model), |name| model.table_named(name))?;
+        let model = match &table {
+            Some(name) => &reads::table_named(&model, name)?,
+            None => &*model,
+        };
         Ok(json::export(target, model, &target.code(model)?))
     })
 }
@@ -166,14 +165,12 @@ pub fn review(
     lang: &str,
 ) -> Result<JsValue, JsValue> {
     answer(lang, &|lang| {
-        let given = Given::read(&design)?;
-        let (scenario, _) = file::scenario(&given, sample.as_deref(), false, &corrections)?;
-        let mut designs = vec![given.draft];
+        let (scenario, _) = file::scenario(&Given::read(&design)?, sample.as_deref(), false, &corrections)?;
+        let mut others = Vec::new();
         for other in &beside {
-            designs.push(Given::read(other)?.draft);
+            others.push(Given::read(other)?.draft);
         }
-        let beside = (designs.len() > 1).then(|| advice::compare(&scenario, &designs)).transpose()?;
-        Ok(markdown::markdown(&scenario, &advice::check(&scenario), beside.as_ref(), site, lang).into())
+        Ok(markdown::review(&scenario, &advice::check(&scenario), &others, site, lang)?.into())
     })
 }
 

@@ -136,10 +136,11 @@ fn main_tally(subject: &Subject, shown: Tally) -> Tally {
 fn review(subject: &Subject, asked: &Review) -> String {
     let whole = &subject.whole;
     let report = advice::with_fixes(whole, Report::new(whole, &main_tally(subject, asked.tally.clone())));
-    let others = asked.pins.iter().filter(|pin| !advice::adoption(subject.design(), pin).is_empty());
-    let designs: Vec<Draft> = [subject.design()].into_iter().chain(others).cloned().collect();
-    let beside = (designs.len() > 1).then(|| advice::compare(whole, &designs).ok()).flatten();
-    markdown::markdown(whole, &report, beside.as_ref(), &asked.site, asked.lang)
+    let mut others = asked.pins.clone();
+    others.retain(|pin| !advice::adoption(subject.design(), pin).is_empty());
+    // The Compare tab tells why pins cannot be compared, and the review stands without them.
+    markdown::review(whole, &report, &others, &asked.site, asked.lang)
+        .unwrap_or_else(|_| markdown::markdown(whole, &report, None, &asked.site, asked.lang))
 }
 
 fn describe(subject: &Subject) -> Vec<Edit> {

@@ -2,6 +2,7 @@
 
 use rowkey_core::base::draft::Edit;
 use rowkey_core::design::splits::Fit;
+use rowkey_core::design::splits::Method;
 use yew::prelude::*;
 
 use crate::kit;
@@ -32,7 +33,7 @@ pub fn Fitting() -> Html {
         });
         move || drop(ticket)
     });
-    if app.draft.text("splits.method") != "fitted" {
+    if Method::typed_in(&app.draft) != Some(Method::Fitted) {
         return kit::nothing();
     }
     let fit = newest

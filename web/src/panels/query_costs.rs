@@ -14,14 +14,11 @@ pub fn query_costs(app: &App, outcome: &Outcome) -> Html {
     let model = &outcome.subject.model;
     let mut rows = Vec::new();
     for (index, (query, cost)) in model.design.queries.iter().zip(&outcome.report.queries).enumerate() {
-        if query.condition.trim().is_empty() || (cost.is_none() && outcome.subject.table.is_some()) {
+        if query.is_blank() || (cost.is_none() && outcome.subject.table.is_some()) {
             continue;
         }
         let second = outcome.report.routing(index).index.map(|place| model.design.table_name(Some(place)));
-        let finding = outcome.report.findings.iter().find(|finding| finding.query == Some(index));
-        let severity = finding
-            .map(|finding| if finding.is_fault() { finding.severity } else { Severity::Note })
-            .or(cost.is_none().then_some(Severity::Note));
+        let severity = outcome.report.severity_of_query(index).or(cost.is_none().then_some(Severity::Note));
         rows.push(html! {
             <tr>
                 <th scope="row">{ kit::severity(severity) }<code>{ &query.condition }</code>{ second.map(|name| html! { <small>{ " → " }{ name }</small> }) }</th>

@@ -23,8 +23,7 @@ pub fn SplitsPanel() -> Html {
     let app = use_app();
     let (model, _) = app.sized();
     // The typed method counts even while the design has an error, since it may be this method's settings that are missing.
-    let typed = Method::NAMES.iter().position(|name| *name == app.draft.text("splits.method"));
-    let method = typed.map_or(model.design.splits.method, |index| Method::ALL[index]);
+    let method = Method::typed_in(&app.draft).unwrap_or(model.design.splits.method);
     let options = Method::ALL.iter().map(|&method| (method.name().to_owned(), describe(method).0.to_owned())).collect();
     let draft = app.draft.clone();
     let choose = app.dispatcher().reform(move |to: String| {

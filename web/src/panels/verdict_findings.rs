@@ -56,7 +56,7 @@ pub fn VerdictFindings(Reported { outcome }: &Reported) -> Html {
     let (serious, notes) = all.split_at(all.partition_point(Finding::is_fault));
     let folds_notes = notes.len() >= 2 && all.len() > FINDINGS_SHOWN;
     html! {
-        <div class="tried" aria-busy={is_trying.then_some("true")}>
+        <div aria-busy={is_trying.then_some("true")}>
             { findings(&app, subject, if folds_notes { serious } else { &all }) }
             if folds_notes {
                 { kit::details(&say::notes(notes.len()), findings(&app, subject, notes)) }

@@ -1,8 +1,6 @@
 //! The three verdicts side by side, and the sentence of the chosen one.
 
-use rowkey_core::analysis::report::{self, Aspect};
-use rowkey_core::base::finding::Code;
-use rowkey_core::base::words::number;
+use rowkey_core::analysis::report::Aspect;
 use yew::prelude::*;
 
 use crate::kit;
@@ -75,7 +73,10 @@ impl Shown {
     fn button(&self, app: &App, aspect: Aspect) -> Html {
         let report = self.outcome(aspect).map(|outcome| &outcome.report);
         let verdict = report.and_then(|report| report.verdicts.get(aspect));
-        let figure = self.outcome(aspect).filter(|_| verdict.is_some()).and_then(|outcome| figure(outcome, aspect));
+        let figure = self
+            .outcome(aspect)
+            .filter(|_| verdict.is_some())
+            .and_then(|outcome| outcome.report.headline_figure(&outcome.subject, aspect));
         html! {
             <button type="button" aria-pressed={if aspect == self.open { "true" } else { "false" }}
                 class={self.is_late(app, aspect).then_some("late")} onclick={self.pick.reform(move |_| aspect)}>
@@ -103,28 +104,4 @@ impl Shown {
             </div>
         }
     }
-}
-
-/// The one number that a verdict rests on.
-fn figure(outcome: &Outcome, aspect: Aspect) -> Option<String> {
-    let (report, carried) = (&outcome.report, report::carried(&outcome.subject));
-    Some(match aspect {
-        Aspect::Storage => number::fixed(report.balance.as_ref()?.skew.ratio, 2) + "×",
-        Aspect::Writes if carried.is_some() => number::percent(carried?.write_share?),
-        Aspect::Writes => {
-            let writes = report.writes.as_ref()?;
-            number::percent(writes.hotspot.as_ref().map_or(writes.hottest_write_share, |hotspot| hotspot.share))
-        }
-        Aspect::Reads if report.findings.iter().any(|finding| finding.code == Code::ReadHotspot) => {
-            number::percent(report.read_load.as_ref()?.hottest_read_share)
-        }
-        Aspect::Reads => {
-            let has_finding = |index: usize| {
-                report.findings.iter().any(|finding| finding.query == Some(index) && finding.allowed.is_none())
-            };
-            let all = 0..report.queries.len();
-            let asked = all.clone().filter(|&index| report.queries[index].is_some() || has_finding(index)).count();
-            format!("{}/{asked}", asked - all.filter(|&index| has_finding(index)).count())
-        }
-    })
 }

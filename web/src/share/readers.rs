@@ -38,7 +38,7 @@ pub(super) fn what_goes(app: &App) -> Html {
     }
     let shown = (!app.awaits_readers_design()).then(|| html! { <pre tabindex="0">{ app.shareable().to_toml() }</pre> });
     html! {
-        <div class="stack what-goes">
+        <div class="stack">
             { kit::note(if app.error.is_some() { say::carries_no_verdicts() } else { say::carries_verdicts() }) }
             <label class="row">
                 <input type="checkbox" checked={app.shares_values} onclick={app.sends(Action::ShareValues(!app.shares_values))} />

@@ -229,7 +229,9 @@ impl State {
 
     /// Whether the draft waits for a worker to fit its splits. Until then the subject keeps its old ones.
     pub fn is_fitting(&self) -> bool {
-        self.error.is_none() && self.draft.text("splits.method") == "fitted" && self.draft.get("splits.keys").is_none()
+        self.error.is_none()
+            && Method::typed_in(&self.draft) == Some(Method::Fitted)
+            && self.draft.get("splits.keys").is_none()
     }
 
     /// Whether the design for readers is still being made of a sample.
@@ -266,7 +268,7 @@ impl State {
     }
 
     pub fn index_count(&self) -> usize {
-        if let Some(Setting::List(indexes)) = self.design.get("indexes") { indexes.len() } else { 0 }
+        self.design.items("indexes").len()
     }
 
     /// The pasted table, while its tab is open.

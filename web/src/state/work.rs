@@ -7,6 +7,7 @@ use rowkey_core::analysis::reads::renaming;
 use rowkey_core::base::draft::{Draft, Edit, Setting};
 use rowkey_core::design::examples::has_only_borrowed_fields;
 use rowkey_core::design::indexes::exchanged;
+use rowkey_core::design::splits::Method;
 
 use super::inbox::{Change, Given, RealTable};
 use super::undo::{Before, Keystroke, Surroundings};
@@ -77,22 +78,28 @@ impl State {
 
     /// `draft` is of the shown table.
     pub(super) fn change(&mut self, mut draft: Draft, typed_in: Option<String>) {
-        if typed_in.as_deref() == Some("splits.regions") && draft.text("splits.method") == "fitted" {
+        if typed_in.as_deref() == Some("splits.regions") && Method::typed_in(&draft) == Some(Method::Fitted) {
             draft.apply(&[Edit::remove("splits.keys")]);
         }
         if draft == *self.draft {
             return;
         }
-        let was_measured = self.subject.model.design.sampled.is_some() && self.sample.is_none();
-        self.notice = was_measured.then_some(Notice::Simulated);
-        draft.apply(&[Edit::remove("sampled")]);
+        self.drop_carried_sample(&mut draft);
         self.steps.record(self.before(), typed_in.map(|path| Keystroke { path, at: browser::now() }));
         self.set_design(Rc::new(self.whole_of(draft)));
     }
 
-    pub(super) fn change_whole(&mut self, design: Draft) {
+    /// What a link carried of a sample holds only for the design that was shared, and not for an edited one.
+    fn drop_carried_sample(&mut self, edited: &mut Draft) {
+        let was_measured = self.subject.model.design.sampled.is_some() && self.sample.is_none();
+        self.notice = was_measured.then_some(Notice::Simulated);
+        edited.apply(&[Edit::remove("sampled")]);
+    }
+
+    pub(super) fn change_whole(&mut self, mut design: Draft) {
         self.notice = None;
         if design != *self.design {
+            self.drop_carried_sample(&mut design);
             self.steps.record(self.before(), None);
             self.set_design(Rc::new(design));
         }
@@ -122,7 +129,9 @@ impl State {
         let renamed = |draft: &Draft| draft.with(&renaming(draft, old, new));
         self.steps.record(Before { pins: Some(self.pins.clone()), ..self.before() }, None);
         self.pins = Rc::new(self.pins.iter().map(renamed).collect());
-        self.set_design(Rc::new(renamed(&self.design)));
+        let mut design = renamed(&self.design);
+        self.drop_carried_sample(&mut design);
+        self.set_design(Rc::new(design));
     }
 
     pub(super) fn start(&mut self, Opening { design, pinned, text, way }: Opening) {
@@ -200,8 +209,10 @@ impl State {
         if has_key {
             self.keep(vec![Draft::clone(&self.design)]);
         }
-        self.notice = has_key.then_some(Notice::Adopted);
-        self.set_design(Rc::new(self.design.with(edits)));
+        let mut design = self.design.with(edits);
+        self.drop_carried_sample(&mut design);
+        self.notice = self.notice.take().or(has_key.then_some(Notice::Adopted));
+        self.set_design(Rc::new(design));
     }
 
     pub(super) fn remove_source(&mut self, id: u32) {

@@ -3,9 +3,8 @@
 mod plan;
 
 use rowkey_core::Error;
-use rowkey_core::analysis::reads::{self, Method, WeighedCost, about_rows};
-use rowkey_core::base::draft::{Draft, Edit, Setting};
-use rowkey_core::base::finding::Severity;
+use rowkey_core::analysis::reads::{self, WeighedCost, about_rows};
+use rowkey_core::base::draft::{Draft, Edit};
 use yew::prelude::*;
 
 use crate::browser;
@@ -19,7 +18,7 @@ use crate::worker::jobs;
 pub fn QueriesTab() -> Html {
     let app = use_app();
     let (chosen, tried, language) = (use_state_eq(|| 0_usize), use_state_eq(|| false), use_state_eq(|| 0_usize));
-    let count = if let Some(Setting::List(queries)) = app.draft.get("queries") { queries.len() } else { 0 };
+    let count = app.draft.items("queries").len();
     let at = (*chosen).min(count.saturating_sub(1));
     let work = use_job(&jobs::QUERIES, &(at, *tried));
     let errors = use_job(&jobs::QUERY_ERRORS, &app.error.as_ref().map(|_| Draft::clone(&app.design)));
@@ -95,7 +94,7 @@ fn entry(
     let mend = app.dispatcher().reform(move |text: String| Action::Edit(vec![Edit::set(&condition, text)]));
     let status = match outcome {
         Some(Ok(WeighedCost { cost, share })) => {
-            let severity = (cost.is_poor() || cost.method == Method::None).then_some(Severity::Warning);
+            let severity = app.outcome.as_ref().and_then(|outcome| outcome.report.severity_of_query(index));
             let rows = say::summary(about_rows(cost.rows_read), about_rows(cost.rows_returned), *share);
             html! { <p class="status">{ kit::severity(severity) }<b>{ plain(&cost.method.label()) }</b><span class="note">{ rows }</span></p> }
         }

@@ -73,7 +73,7 @@ fn figures(balance: &Balance) -> Html {
         ),
         Figure::new(say::ratio(), ratio(skew.ratio))
             .basis(Basis::Measured)
-            .working(say::ratio_working(error * regions as f64, 1.0 / regions as f64)),
+            .working(say::ratio_working(balance.ratio_margin, 1.0 / regions as f64)),
         Figure::new(say::empty_regions(), number::count(balance.empty_regions as u64))
             .basis(if proved { Basis::Proved } else { Basis::Measured })
             .working(say::unreachable_count(regions, unreachable)),

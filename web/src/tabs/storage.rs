@@ -56,7 +56,7 @@ fn setting(app: &App, label: &'static str, path: &'static str, names: &[&str], v
 }
 
 fn columns(app: &App) -> Html {
-    let count = if let Some(Setting::List(items)) = app.draft.get(COLUMNS) { items.len() } else { 0 };
+    let count = app.draft.items(COLUMNS).len();
     let is_free = |name: &String| (0..count).all(|index| app.draft.text(&format!("{COLUMNS}.{index}.name")) != *name);
     let name = (count + 1..).map(|number| format!("c{number}")).find(is_free).expect("the numbers never end");
     let add = app.dispatcher().reform(move |_| {

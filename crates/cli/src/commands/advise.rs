@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use rowkey_core::advice;
 use rowkey_core::data::scenario::Scenario;
-use rowkey_core::import::{Options, Want};
+use rowkey_core::import::Options;
 use rowkey_core::output::json;
 
 use crate::failure::Outcome;
@@ -32,7 +32,7 @@ pub fn run(arguments: &Arguments, output: &Output) -> Outcome {
     let file = DesignFile::read(&arguments.design)?;
     let (path, options) = match (&arguments.sample, &arguments.keys) {
         (Some(path), _) => (path, Options::for_sample(&file.draft)),
-        (None, Some(path)) => (path, Options { want: Want::Keys, ..Options::default() }),
+        (None, Some(path)) => (path, Options::for_keys()),
         (None, None) => return print(&file, &file.scenario()?, output),
     };
     let sampled = sampled::read(&file, path, arguments.corrections.applied_to(options))?;

@@ -13,7 +13,7 @@ use rowkey_core::base::units;
 use rowkey_core::data::scenario::Scenario;
 use rowkey_core::data::tally::Tally;
 use rowkey_core::import::WrongFile;
-use rowkey_core::import::{Options, Reading, Want};
+use rowkey_core::import::{Options, Reading};
 use rowkey_core::output::json;
 use rowkey_core::{Error, Lang};
 
@@ -98,6 +98,7 @@ pub fn run(arguments: &Arguments, output: &Output) -> Outcome {
 
 /// A design that cannot be used does not keep the others from being checked. The worst status is that of all.
 fn run_several(arguments: &Arguments, output: &Output) -> Outcome {
+    sampled::require_rereadable(arguments.sample.as_deref().or(arguments.keys.as_deref()))?;
     let (mut status, mut values, mut texts) = (0, Vec::new(), Vec::new());
     for path in &arguments.designs {
         let name = files::name(path);
@@ -131,12 +132,11 @@ fn check<'a>(design: Option<&PathBuf>, arguments: &'a Arguments) -> Result<Check
         let tally = count(&scenario, arguments.rows.unwrap_or(scenario.count()));
         return Ok(Checked { report: report(&scenario, &tally, findings), scenario, sample: None });
     };
-    let options = if arguments.keys.is_some() {
-        Options { want: Want::Keys, ..Options::default() }
-    } else {
-        Options::for_sample(&file.draft)
-    };
-    let sampled = sampled::read(&file, path, arguments.corrections.applied_to_rows(options))?;
+    let options = if arguments.keys.is_some() { Options::for_keys() } else { Options::for_sample(&file.draft) };
+    let corrections = &arguments.corrections;
+    let options =
+        if arguments.splits.is_some() { corrections.applied_to_rows(options) } else { corrections.applied_to(options) };
+    let sampled = sampled::read(&file, path, options)?;
     let scenario = sampled.scenario;
     let report = report(&scenario, &scenario.tally(), findings);
     Ok(Checked { scenario, report, sample: Some((path, sampled.reading)) })

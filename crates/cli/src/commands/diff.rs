@@ -11,7 +11,7 @@ use rowkey_core::output::{json, markdown};
 use crate::failure::Outcome;
 use crate::files::DesignFile;
 use crate::output::{Output, printable};
-use crate::sampled::OptionalSample;
+use crate::sampled::{self, OptionalSample};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -27,6 +27,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, output: &Output) -> Outcome {
+    sampled::require_rereadable(arguments.sample.sample.as_deref())?;
     let old = arguments.sample.scenario(&DesignFile::read(&arguments.old)?)?;
     let new = arguments.sample.scenario(&DesignFile::read(&arguments.new)?)?;
     let diff = advice::diff(&old, &new);

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use rowkey_core::advice;
+use rowkey_core::analysis::reads;
 use rowkey_core::data::scenario::Scenario;
 use rowkey_core::output::{Target, json, markdown};
+use rowkey_core::{advice, calculator};
 
 use crate::failure::Outcome;
 use crate::files::DesignFile;
@@ -37,15 +38,22 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, output: &Output) -> Outcome {
+    let is_review = arguments.target.eq_ignore_ascii_case(MARKDOWN);
+    if is_review && arguments.table.is_some() {
+        return Err(calculator::usage_error("`markdown` reviews all the tables, and takes no `--table`").into());
+    }
+    if !is_review && !arguments.beside.is_empty() {
+        return Err(calculator::usage_error("`--beside` is only for `markdown`").into());
+    }
     let file = DesignFile::read(&arguments.design)?;
     let scenario = arguments.sample.scenario(&file)?;
-    if arguments.target.eq_ignore_ascii_case(MARKDOWN) {
+    if is_review {
         return markdown(&scenario, arguments, output);
     }
     let target = Target::parse(&arguments.target)?;
     let model = match &arguments.table {
-        Some(name) => scenario.model.table_named(name).map_err(|error| error.in_setting("--table"))?,
-        None => &scenario.model,
+        Some(name) => &reads::table_named(&scenario.model, name).map_err(|error| error.in_setting("--table"))?,
+        None => &*scenario.model,
     };
     let code = target.code(model).map_err(|error| file.failure(error))?;
     output.print(|| json::export(target, model, &code), || code.clone())
@@ -55,11 +63,10 @@ fn markdown(scenario: &Scenario, arguments: &Arguments, output: &Output) -> Outc
     if let Some(warning) = rowkey_core::design::link::warning(&scenario.model.design.draft) {
         remark(&format!("warning: {}\n", warning.text(output.lang)));
     }
-    let mut designs = vec![scenario.model.design.draft.clone()];
+    let mut others = Vec::new();
     for path in &arguments.beside {
-        designs.push(DesignFile::read(path)?.draft);
+        others.push(DesignFile::read(path)?.draft);
     }
-    let beside = (designs.len() > 1).then(|| advice::compare(scenario, &designs)).transpose()?;
-    let text = markdown::markdown(scenario, &advice::check(scenario), beside.as_ref(), &arguments.site, output.lang);
+    let text = markdown::review(scenario, &advice::check(scenario), &others, &arguments.site, output.lang)?;
     output.print(|| serde_json::json!({ "target": MARKDOWN, "file": markdown::FILE, "code": text }), || text.clone())
 }

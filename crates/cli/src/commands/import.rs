@@ -45,8 +45,7 @@ pub struct Arguments {
 }
 
 fn elapsed(text: &str) -> Result<i64, String> {
-    let millis = units::duration(text).map_err(|error| error.to_string())?;
-    if millis > 0 { Ok(millis) } else { Err("give a time above zero".to_owned()) }
+    units::elapsed(text).map_err(|error| error.to_string())
 }
 
 pub fn run(arguments: &Arguments, output: &Output) -> Outcome {

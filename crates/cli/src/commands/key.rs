@@ -14,7 +14,7 @@ pub struct Arguments {
     /// A key expression, such as 'md5(id)[0:4] + id'
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]
     expression: String,
-    /// Each field's value. It is text, unless written as name:integer=7 or name:time=1501597614645
+    /// Each field's value. It is text, unless written as name:integer=7, name:decimal=1.50 or name:time=1501597614645
     #[arg(value_name = "NAME=VALUE", value_parser = assignment)]
     values: Vec<(String, String)>,
 }

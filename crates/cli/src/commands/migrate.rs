@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use rowkey_core::Error;
 use rowkey_core::output::json;
 use rowkey_core::output::migration::{self, File};
 
@@ -33,8 +34,9 @@ fn column(text: &str) -> Result<(String, String), &'static str> {
 
 pub fn run(arguments: &Arguments, output: &Output) -> Outcome {
     let (old, new) = (DesignFile::read(&arguments.old)?, DesignFile::read(&arguments.new)?);
-    let plan =
-        migration::plan(&old.scenario()?, &new.scenario()?, &arguments.column).map_err(|error| new.failure(error))?;
+    // Only the new design is faulted by a setting. Other errors say which design they mean.
+    let failure = |error: Error| if error.details().setting.is_some() { new.failure(error) } else { error.into() };
+    let plan = migration::plan(&old.scenario()?, &new.scenario()?, &arguments.column).map_err(failure)?;
     let files = migration::files(&plan)?;
     if let Some(folder) = &arguments.out {
         save(folder, &files)?;

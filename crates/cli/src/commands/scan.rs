@@ -3,12 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use rowkey_core::Error;
-use rowkey_core::analysis::reads::{self, ScenarioPlanner};
-use rowkey_core::analysis::report;
 use rowkey_core::import::Options;
+use rowkey_core::output::answer::{Answer, Unanswered};
 use rowkey_core::output::json;
-use rowkey_core::output::statements::scan::ScanCode;
 
 use crate::failure::{Failure, Outcome};
 use crate::files::{self, DesignFile};
@@ -32,31 +29,23 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, output: &Output) -> Outcome {
     let (file, query, lang) = (DesignFile::read(&arguments.design)?, &arguments.query, output.lang);
-    let in_design = |error: Error| file.failure(error);
-    let in_query = |error: Error| Failure::from(error.in_setting("--where")).pointing_into(query);
     let options = arguments.corrections.applied_to(Options::for_sample(&file.draft));
     let sampled = arguments.sample.as_ref().map(|path| sampled::read(&file, path, options)).transpose()?;
     let whole = sampled.as_ref().map_or_else(|| file.scenario(), |sampled| Ok(sampled.scenario.clone()))?;
-    let (scenario, routing) = reads::table_for(&whole, query);
-    let planner = ScenarioPlanner::new(&scenario).map_err(in_design)?;
-    let plan = planner.plan(query).map_err(in_query)?;
-    let trial = sampled.as_ref().map(|_| planner.trial(query)).transpose().map_err(in_query)?;
-    let code = ScanCode::of(&scenario, &plan);
-    let findings = report::sample_findings(&scenario);
+    let answer = Answer::new(&whole, query).map_err(|unanswered| match unanswered {
+        Unanswered::Design(error) => file.failure(error),
+        Unanswered::Query(error) => Failure::from(error.in_setting("--where")).pointing_into(query),
+    })?;
 
-    let as_json = || {
-        let tried =
-            trial.as_ref().zip(sampled.as_ref()).map(|(trial, sampled)| (trial, &sampled.reading, &findings[..]));
-        json::routed_scan(json::scan(&plan, code.as_ref(), tried, lang), &whole.model, routing)
-    };
+    let as_json = || json::scan(&answer, sampled.as_ref().map(|sampled| &sampled.reading), lang);
     let as_text = || {
         let mut text = String::new();
         if let Some((path, sampled)) = arguments.sample.as_ref().zip(sampled.as_ref()) {
             text += &text::import::reading(&files::name(path), &sampled.reading, lang);
-            text += &(text::import::findings(&findings, lang) + "\n");
+            text += &(text::import::findings(&answer.sample_findings, lang) + "\n");
         }
-        text.extend(routing.sentence(&whole.model.design).map(|sentence| sentence.text(lang) + "\n"));
-        text + &text::query::plan(&plan, code.as_ref(), trial.as_ref(), lang)
+        text.extend(answer.routing.sentence(&whole.model.design).map(|sentence| sentence.text(lang) + "\n"));
+        text + &text::query::plan(&answer.plan, answer.code.as_ref(), answer.trial.as_ref(), lang)
     };
     output.print(as_json, as_text)
 }

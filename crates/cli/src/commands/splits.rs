@@ -9,7 +9,7 @@ use rowkey_core::base::units;
 use rowkey_core::calculator;
 use rowkey_core::data::sample::SampleRows;
 use rowkey_core::design::splits;
-use rowkey_core::import::{Options, Want, WrongFile};
+use rowkey_core::import::{Options, WrongFile};
 use rowkey_core::output::json;
 use rowkey_core::output::statements::shell;
 
@@ -60,8 +60,7 @@ fn fitted(arguments: &Arguments, path: &Path, output: &Output) -> Outcome {
     let count = units::count(&arguments.regions).map_err(|error| error.in_setting("N"))?;
     let count = usize::try_from(count).unwrap_or(MAX_REGIONS + 1);
     splits::check_count(count, 1).map_err(|error| error.rename_setting("N"))?;
-    let imported =
-        source::read(path, arguments.corrections.applied_to(Options { want: Want::Keys, ..Options::default() }))?;
+    let imported = source::read(path, arguments.corrections.applied_to(Options::for_keys()))?;
     let reading = text::import::reading(&files::name(path), &imported.reading, output.lang);
     let format = imported.reading.formats[0];
     let sample = source::sample_of(path, imported)?;

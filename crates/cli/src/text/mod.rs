@@ -30,7 +30,7 @@ pub fn sizing(sizing: &Sizing, lang: Lang) -> String {
 
 pub fn findings(findings: &[Finding], lang: Lang) -> String {
     let finding = |finding: &Finding| {
-        let severity = if finding.allowed.is_some() { "allowed" } else { severity_name(finding.severity) };
+        let severity = if finding.allowed.is_some() { "allowed" } else { finding.severity.name() };
         let reason = finding.allowed.iter().map(|reason| format!("  reason: {reason}\n"));
         let fixes: String = reason.chain(finding.fixes.iter().map(|each| fix(each, lang))).collect();
         printable(&format!("{severity}[{}]: {}\n{fixes}", finding.code.name(), finding.message.text(lang)))
@@ -49,18 +49,10 @@ fn verdicts(report: &Report, lang: Lang) -> String {
     }
     let row = |aspect: Aspect| {
         let verdict = report.verdicts.or_missing(aspect);
-        let severity = verdict.severity.map_or("good", severity_name);
+        let severity = Severity::name_of_verdict(verdict.severity);
         vec![aspect.label().text(lang), severity.to_owned(), verdict.message.text(lang)]
     };
     table(&Aspect::ALL.map(row))
-}
-
-fn severity_name(severity: Severity) -> &'static str {
-    match severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Note => "note",
-    }
 }
 
 pub fn report(model: &Model, report: &Report, lang: Lang) -> String {

@@ -4,19 +4,13 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::{rowkey, rowkey_reading};
+use crate::{rowkey, rowkey_reading, saved};
 
 const FIRST: &str = "tests/faults/incident/list-regions-first.txt";
 const SECOND: &str = "tests/faults/incident/list-regions-second.txt";
 
 fn fault(name: &str) -> String {
     fs::read_to_string(format!("{}/../../tests/faults/incident/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
-}
-
-fn saved(name: &str, text: &str) -> String {
-    let path = format!("{}/incident-{name}", env!("CARGO_TARGET_TMPDIR"));
-    fs::write(&path, text).unwrap();
-    path
 }
 
 #[test]
@@ -62,7 +56,7 @@ const PAYMENTS: &str = "version = 1\nkey = 'shop + \"|\" + TAIL'\nfields.shop = 
 
 /// The shop `0bad` has 30% of the keys, in region 0.
 fn story(tail: &str, key_of: fn(u64) -> String) -> serde_json::Value {
-    let design = saved(&format!("{}.toml", tail.len()), &PAYMENTS.replace("TAIL", tail));
+    let design = saved(&PAYMENTS.replace("TAIL", tail));
     let shop = |row: u64| if row % 10 < 3 { "0bad".to_owned() } else { format!("{:04x}", row * 40_503 % 65_536) };
     let keys: String = (0..5_000).map(|row| format!("{}|{}\n", shop(row), key_of(row))).collect();
     rowkey_reading(&["import", FIRST, SECOND, &design, "-", "--json"], keys.as_bytes()).json()
@@ -92,7 +86,7 @@ fn a_heavy_value_is_named_and_split_only_if_that_helps() {
 
 #[test]
 fn whole_keys_feed_the_fields_and_misfits_are_counted() {
-    let design = saved("decode.toml", &PAYMENTS.replace("TAIL", "time"));
+    let design = saved(&PAYMENTS.replace("TAIL", "time"));
     let decoded = rowkey(&["decode", &design, "0bad|1790000000000", "--json"]).json();
     assert_eq!(decoded["fields"], json!({ "shop": "0bad", "time": "2026-09-21T14:13:20Z" }));
     assert_eq!(rowkey(&["decode", &design, "0bad"]).status, 2);
@@ -150,11 +144,8 @@ fn whole_methods_are_translated_and_what_is_unknown_is_asked() {
 
 #[test]
 fn a_migration_names_the_column_that_the_old_key_lacks_and_destroys_nothing() {
-    let old = saved(
-        "old.toml",
-        &(PAYMENTS.replace("TAIL", "time") + "table = { name = 'pay', data = '2T', retention = '30d' }"),
-    );
-    let new = saved("new.toml", &(PAYMENTS.replace("TAIL", "int32(card) + int64(time)") + "table.name = 'pay'"));
+    let old = saved(&(PAYMENTS.replace("TAIL", "time") + "table = { name = 'pay', data = '2T', retention = '30d' }"));
+    let new = saved(&(PAYMENTS.replace("TAIL", "int32(card) + int64(time)") + "table.name = 'pay'"));
     let plan = rowkey(&["migrate", &old, &new, "--column", "card=d:c", "--json"]).json();
     assert_eq!(
         (&plan["new_table"], &plan["extra_bytes"], &plan["wait_seconds"]),
@@ -165,7 +156,7 @@ fn a_migration_names_the_column_that_the_old_key_lacks_and_destroys_nothing() {
     let destroying: Vec<&str> =
         statements.lines().filter(|line| line.contains("drop ") || line.contains("disable ")).collect();
     assert!(destroying.len() == 4 && destroying.iter().all(|line| line.starts_with("# ")), "{statements}");
-    let salted = saved("salted.toml", &PAYMENTS.replace("TAIL", "random(4)"));
+    let salted = saved(&PAYMENTS.replace("TAIL", "random(4)"));
     assert_eq!(rowkey(&["migrate", &old, &salted, "--json"]).json()["error"]["code"], "migration.drawn_salt");
 }
 
@@ -178,21 +169,21 @@ fn listings_may_come_newest_first() {
 
 #[test]
 fn a_migration_that_would_lose_cells_is_refused() {
-    let design = |name: &str, tail: &str, table: &str| saved(name, &(PAYMENTS.replace("TAIL", tail) + table));
+    let design = |tail: &str, table: &str| saved(&(PAYMENTS.replace("TAIL", tail) + table));
     let kept = "table = { rows = 1_000_000, retention = '7d', versions = 5 }";
-    let old = design("kept.toml", "time", kept);
+    let old = design("time", kept);
     for (tail, table, code) in [
         ("int64(time)", kept.replace("7d", "1d"), "migration.keeps_less"),
         ("int64(time)", kept.replace("= 5", "= 1"), "migration.keeps_less"),
         ("int32(time / 86400000)", kept.to_owned(), "migration.merges_rows"),
     ] {
-        let new = design("losing.toml", tail, &table);
+        let new = design(tail, &table);
         assert_eq!(rowkey(&["migrate", &old, &new, "--json"]).json()["error"]["code"], code, "{tail} {table}");
     }
 
     let lasting =
         "table = { retention = '7d', versions = 5, families = [{ name = 'd', attributes = { MIN_VERSIONS = 1 } }] }";
-    let (old, new) = (design("lasting.toml", "time", lasting), design("lasting-new.toml", "int64(time)", lasting));
+    let (old, new) = (design("time", lasting), design("int64(time)", lasting));
     let plan = rowkey(&["migrate", &old, &new, "--json"]).json();
     assert!(plan["steps"].is_array() && plan["wait_seconds"].is_null(), "{plan}");
 }

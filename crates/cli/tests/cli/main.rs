@@ -2,6 +2,7 @@
 
 mod advice;
 mod basics;
+mod changes;
 mod export;
 mod findings;
 mod future;
@@ -11,7 +12,9 @@ mod incident;
 mod query;
 mod reading;
 mod review;
+mod tables;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -49,4 +52,21 @@ fn rowkey_reading(arguments: &[&str], input: &[u8]) -> Run {
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+/// The path of a file that holds this text, and is named after it.
+fn saved(text: &str) -> String {
+    let mut hasher = DefaultHasher::new();
+    (text, std::thread::current().name()).hash(&mut hasher);
+    let path = format!("{}/{:016x}", env!("CARGO_TARGET_TMPDIR"), hasher.finish());
+    std::fs::write(&path, text).unwrap();
+    path
+}
+
+/// The path of a design on eight hex regions. Each field is a line of `[fields]`.
+fn design(key: &str, fields: &[&str], more: &str) -> String {
+    let fields = fields.join("\n");
+    saved(&format!(
+        "version = 1\nkey = '{key}'\nsplits = {{ method = 'hex', regions = 8 }}\n{more}\n[fields]\n{fields}\n"
+    ))
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::diff::{Diff, Side};
 use super::judge;
 use super::keys::distinct;
-use super::search::{Problem, Table, declare_text, moved_share};
+use super::search::{Problem, Table, declare_text};
 use crate::analysis::balance::Balance;
 use crate::analysis::storage::Storage;
 use crate::base::draft::{Draft, Edit};
@@ -19,9 +19,6 @@ use crate::key;
 /// What each design keeps of its own. The rest makes the rows and the load, so it is shared.
 const OWN_SETTINGS: [&str; 7] =
     ["key", "splits", "indexes", "table.families", "table.columns", "table.encoding", "table.compression"];
-
-/// Enough to put a migration's share within half a percent.
-const MIGRATED_ROWS: usize = 50_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Compared {
@@ -57,9 +54,6 @@ pub fn compare(shared: &Scenario, designs: &[Draft]) -> Result<Comparison, Error
     }
     let shared = shared.redesigned(Design::read(&draft)?)?;
     let problem = Problem::new(&shared)?;
-    let key_of = |design: &Draft| problem.compile(&design.text("key"));
-    let first_key = designs.first().and_then(key_of);
-    let drawn = problem.draw(&shared, MIGRATED_ROWS)?;
 
     let mut compared: Vec<Result<Compared, Error>> = Vec::new();
     let mut first: Option<Scenario> = None;
@@ -72,8 +66,11 @@ pub fn compare(shared: &Scenario, designs: &[Draft]) -> Result<Comparison, Error
                 let old = Side { scenario: first, judgement: &before.table.judgement };
                 *diff = Some(Diff::between(old, Side { scenario: &scenario, judgement: &table.judgement }));
             }
+            table.moved = match diff {
+                Some(diff) => diff.moved_share,
+                None => scenario.model.key.as_ref().map(|_| 0.0),
+            };
             first.get_or_insert(scenario);
-            table.moved = first_key.as_ref().zip(key_of(design)).map(|(first, key)| moved_share(&drawn, first, &key));
         }
         compared.push(measured);
     }

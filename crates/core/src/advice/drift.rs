@@ -44,7 +44,7 @@ pub(super) fn a_year_later(drawn: &Drawn, fields: &[Field]) -> Drawn {
 }
 
 fn drifts(key: &Key, part: &Expr, now: &Drawn, later: &Drawn) -> bool {
-    if !part.fields().iter().any(|&field| key.fields[field].moves_with_time()) {
+    if !key.moves_with_time(part) {
         return false;
     }
     let Some(alone) = Parts::from(vec![Part::of(key, part)]).compile(&key.fields) else { return true };

@@ -22,14 +22,9 @@ pub(super) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<
     seen
 }
 
-/// The fields that a key uses, in the order in which it first does.
-pub(super) fn used_fields(key: &Key) -> Vec<usize> {
-    distinct(key.parts.iter().flat_map(Expr::fields))
-}
-
 /// The fields for which different values give these parts different bytes.
 pub(super) fn kept_whole(key: &Key, parts: &[Expr]) -> Vec<usize> {
-    let declared: Vec<Facts> = key.fields.iter().map(Facts::declared).collect();
+    let declared = Facts::all_declared(&key.fields);
     parts.iter().flat_map(|part| retained_fields(part, &declared)).collect()
 }
 

@@ -10,9 +10,9 @@ use crate::base::finding::Basis;
 use crate::base::words::{Message, migration as say, number};
 use crate::data::scenario::Scenario;
 use crate::design::model::Model;
-use crate::design::{Content, Family};
+use crate::design::{Content, Family, Holds, TableColumn, splits};
 use crate::key::decode::Decoder;
-use crate::key::fields::Value;
+use crate::key::fields::{Field, Type, Value};
 use crate::key::{Expr, Key};
 
 /// On this many rows, what the old key gives back must make the same new key as the true values.
@@ -64,7 +64,7 @@ impl Migration {
             return Err(say::one_table_only().into());
         }
         check_families(before, after)?;
-        let merged = lost_share(new) - lost_share(old);
+        let merged = lost_share(&rekeyed(old, new).unwrap_or_else(|_| new.clone())) - lost_share(old);
         if merged >= MERGED_SHARE {
             return Err(Error::from(say::merges_rows(merged)).in_setting("key"));
         }
@@ -78,6 +78,9 @@ impl Migration {
         for (index, field) in new_key.fields.iter().enumerate().filter(|(index, _)| new_key.uses(*index)) {
             let named = columns.iter().find(|(name, _)| *name == field.name).map(|(_, column)| column.as_str());
             let place = old_key.fields.iter().position(|old| old.name == field.name && old.ty() == field.ty());
+            if before.design.fields.iter().any(|old| old.name == field.name && field.is_rescaled_from(old)) {
+                return Err(Error::from(say::rescaled(&field.name)).in_setting(&format!("fields.{}", field.name)));
+            }
             let is_held =
                 place.is_some_and(|place| is_parsed(old_key, place) && suffices(old, old_key, place, new_key, index));
             let source = if is_held && named.is_none() { Source::OldKey } else { column(before, &field.name, named)? };
@@ -114,8 +117,7 @@ impl Migration {
 
     /// How long both tables must be written for the old rows to expire, if they all do.
     pub fn wait_millis(&self) -> Option<i64> {
-        let lifetime = |family: &Family| family.retention.filter(|_| !outlives_ttl(family));
-        self.old.model.design.table.families.iter().try_fold(0, |longest, family| Some(lifetime(family)?.max(longest)))
+        self.old.model.design.table.families.iter().try_fold(0, |longest, family| Some(family.lifetime()?.max(longest)))
     }
 
     pub fn steps(&self) -> Vec<Step> {
@@ -125,41 +127,67 @@ impl Migration {
         for (field, source) in &self.sources {
             if let Source::Column { family, qualifier, digits } = source {
                 let key = self.new.model.key.as_ref().expect("both designs have keys");
-                let is_number = key.fields.iter().any(|known| known.name == *field && known.ty().is_number());
-                let form = if is_number && !digits { say::as_long() } else { say::as_text() };
+                let declared = key.fields.iter().find(|known| known.name == *field).expect("the key uses it");
+                let form = form_of(declared, *digits);
                 copy.push(say::needs_column(field, format!("{family}:{qualifier}"), form));
                 copy.push(say::column_must_stay());
             }
         }
         copy.extend(self.wait_millis().map(say::or_wait));
+        let thin = self.old.model.design.indexes.iter().filter(|index| index.holds == Holds::Key);
+        let mut switch: Vec<Message> = thin.map(|index| say::rebuild_index(&index.name, old)).collect();
+        switch.extend([say::switch(new), say::way_back(old)]);
         vec![
             step(say::create_title(), vec![say::create(new)]),
             step(say::dual_title(), vec![say::dual(old, new)]),
             step(say::copy_title(), copy),
             step(say::verify_title(), vec![say::verify()]),
-            step(say::switch_title(), vec![say::switch(new), say::way_back(old)]),
+            step(say::switch_title(), switch),
             step(say::drop_title(), vec![say::drop_old(old)]),
         ]
     }
 }
 
-fn outlives_ttl(family: &Family) -> bool {
-    family.descriptor().get("MIN_VERSIONS").is_some_and(|versions| versions != "0")
+/// How the job expects a cell to hold a field.
+fn form_of(field: &Field, digits: bool) -> Message {
+    if !field.ty().is_number() {
+        return say::as_text();
+    }
+    let form = if digits { say::as_digits() } else { say::as_long() };
+    match field.scale() {
+        Some(scale) => say::unscaled(form, 10_u64.pow(scale)),
+        None if field.ty() == Type::Time => say::in_millis(form),
+        None => form,
+    }
 }
 
 /// Each family must keep at least what it kept.
 fn check_families(old: &Model, new: &Model) -> Result<(), Error> {
-    let lifetime = |family: &Family| family.retention.unwrap_or(i64::MAX);
+    let ttl = |family: &Family| family.retention.unwrap_or(i64::MAX);
     for before in &old.design.table.families {
         let fail = |message: Message| Error::from(message).in_setting("table.families");
         let after = new.design.table.families.iter().find(|after| after.name == before.name);
         let after = after.ok_or_else(|| fail(say::lacks_family(&before.name)))?;
-        let expires_more = outlives_ttl(before) && !outlives_ttl(after) && after.retention.is_some();
-        if lifetime(after) < lifetime(before) || after.versions < before.versions || expires_more {
+        let expires_more = after.min_versions() < before.min_versions() && after.retention.is_some();
+        if ttl(after) < ttl(before) || after.versions < before.versions || expires_more {
             return Err(fail(say::keeps_less(&before.name)));
         }
     }
     Ok(())
+}
+
+/// The old table's rows under the new key. The new design may describe other rows, or fewer, than those that are copied.
+fn rekeyed(old: &Scenario, new: &Scenario) -> Result<Scenario, Error> {
+    let (before, after) = (&old.model.design, &new.model.design);
+    let taken = |path: String| Edit { value: after.draft.get(&path).cloned(), path };
+    let mut edits = vec![taken("key".to_owned()), Edit::remove("queries"), Edit::remove("indexes")];
+    edits.extend(splits::edits(splits::Method::None, 1));
+    for field in &after.fields {
+        if !before.fields.iter().any(|old| old.name == field.name && old.ty() == field.ty()) {
+            edits.push(taken(format!("fields.{}", field.name)));
+        }
+    }
+    old.edited(&edits)
 }
 
 fn lost_share(scenario: &Scenario) -> f64 {
@@ -196,6 +224,11 @@ fn column(old: &Model, field: &str, named: Option<&str>) -> Result<Source, Error
     if table.families.iter().all(|known| known.name != family) {
         return Err(say::no_such_family(family).into());
     }
-    let digits = table.columns.iter().any(|column| column.name == qualifier && column.content == Content::Digits);
+    // Text is also what a column holds when nothing is said, and then a number is taken to be a `long`.
+    let is_written_out = |(place, column): (usize, &TableColumn)| {
+        let is_said = old.design.gives(&format!("table.columns.{place}.content"));
+        column.family == family && column.name == qualifier && is_said && column.content != Content::Binary
+    };
+    let digits = table.columns.iter().enumerate().any(is_written_out);
     Ok(Source::Column { family: family.to_owned(), qualifier: qualifier.to_owned(), digits })
 }

@@ -64,7 +64,7 @@ impl<'a> Screen<'a> {
     fn buckets(&self) -> Option<Regions> {
         let key = self.key?;
         let most = SPARE_BUCKETS * self.regions;
-        let declared: Vec<Facts> = key.fields.iter().map(Facts::declared).collect();
+        let declared = Facts::all_declared(&key.fields);
         let salt = key.parts.iter().find(|part| part.constant().is_none())?;
         // Listing the buckets is slow, and this bound on their number is within a factor of two for a salt.
         if Facts::of(salt, &declared).joined().count() > 2.0 * most as f64 {
@@ -99,7 +99,7 @@ fn is_even(keys: &Packed, regions: &Regions) -> bool {
 /// Splits fitted to the bytes of a key that do not drift, so that they hold next year too. `key_edits` give
 /// the scenario that key. `None` when it has no such bytes.
 pub(super) fn steady_fit(scenario: &Scenario, key_edits: &[Edit], regions: usize) -> Option<Fit> {
-    let unsplit = scenario.edited(&[key_edits, &splits::edits(Method::None, None)].concat()).ok()?;
+    let unsplit = scenario.edited(&[key_edits, &splits::edits(Method::None, 1)].concat()).ok()?;
     let steady = match &unsplit.model.key {
         Some(key) => {
             let prefix = steady_prefix(key, &unsplit.spread(SCREENED_ROWS))?;

@@ -10,5 +10,6 @@ pub mod reads;
 pub mod report;
 pub mod storage;
 pub mod wide_rows;
+pub mod working_set;
 pub mod write_load;
 pub mod writes;

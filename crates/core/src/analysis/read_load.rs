@@ -2,18 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::reads::{Query, Requests, ScenarioPlanner};
+use crate::analysis::reads::{Requests, ScenarioPlanner};
 use crate::analysis::writes::{
     FEWEST_ROWS, HeatMap, HeavyValue, Hotspot, Load, Moment, Scale, Timeline, loads, median, without_luck,
 };
 use crate::base::figure::Figure;
-use crate::base::finding::{Basis, Code, Finding, Severity};
+use crate::base::finding::{Basis, Code, Finding};
 use crate::base::random::Random;
 use crate::base::words::balance::sentences;
 use crate::base::words::{Message, load as say, number};
 use crate::data::rows::Drawn;
 use crate::data::scenario::Scenario;
-use crate::design::model::Model;
 
 /// Reads that follow time are run at this many moments, unless they fan out widely, and any others once.
 const MOMENTS: usize = 5;
@@ -67,8 +66,7 @@ impl ReadLoad {
         let hotspot = Hotspot::of_loads(&all_loads, scale, sent);
         let measured = median(&judged, |moment| moment.share);
         let even = 1.0 / model.regions.count() as f64;
-        let rates =
-            model.design.queries.iter().filter(|query| !query.condition.is_empty()).filter_map(|query| query.rate);
+        let rates = model.design.queries.iter().filter(|query| !query.is_blank()).filter_map(|query| query.rate);
         Some(ReadLoad {
             hottest_read_share: if hotspot.is_some() {
                 measured
@@ -126,46 +124,4 @@ fn stored_rows(scenario: &Scenario, moment: usize, count: usize) -> Drawn {
     let count = scenario.rows_within(STORED_BYTES, count);
     let first = (moment * count) as u64 % scenario.len().saturating_sub(count as u64).max(1);
     scenario.numbered(scenario.shuffled(first..first + count as u64))
-}
-
-/// What the queries of the last stretch of time read, beside the cache that could hold it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct WorkingSet {
-    /// The longest `in last`, in milliseconds.
-    pub window: i64,
-    /// What is written in that time, before compression: the cache holds blocks decompressed.
-    pub bytes: f64,
-    /// Of all servers together, if the design gives their number and their heap.
-    pub cache: Option<f64>,
-}
-
-impl WorkingSet {
-    pub fn new(model: &Model) -> Option<WorkingSet> {
-        let (design, sizing, key) = (&model.design, &model.sizing, model.key.as_ref()?);
-        let recent = |typed: &crate::design::Query| Query::parse(&typed.condition, &key.fields).ok()?.recent();
-        let window = design.queries.iter().filter_map(recent).max()?;
-        let share = window as f64 / sizing.lifetime.filter(|_| sizing.declared)?;
-        let cluster = &design.cluster;
-        let cache =
-            cluster.servers.zip(cluster.heap).map(|(servers, heap)| servers as f64 * heap as f64 * cluster.cache_share);
-        Some(WorkingSet { window, bytes: sizing.data * share.min(sizing.tables), cache })
-    }
-
-    pub fn finding(&self) -> Option<Finding> {
-        let cache = self.cache.filter(|&cache| self.bytes > cache)?;
-        Some(Finding::new(
-            Code::WorkingSet,
-            Severity::Note,
-            Basis::Assumed,
-            say::outgrows_cache(self.window, self.bytes, cache),
-        ))
-    }
-
-    pub fn figure(&self) -> Figure {
-        let working = match self.cache {
-            Some(cache) => say::of_cache(self.window, self.bytes / cache, cache),
-            None => say::no_cache(self.window),
-        };
-        Figure::new(say::working_set(), number::size(self.bytes), Basis::Assumed, working)
-    }
 }

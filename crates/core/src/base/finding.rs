@@ -130,6 +130,21 @@ pub enum Severity {
     Note,
 }
 
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "note",
+        }
+    }
+
+    /// A verdict that finds nothing has no severity.
+    pub fn name_of_verdict(severity: Option<Severity>) -> &'static str {
+        severity.map_or("good", Severity::name)
+    }
+}
+
 /// What a figure or a finding rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Basis {

@@ -62,7 +62,7 @@ impl Scenario {
         if digest.description()?.hashing != Hashing::Digest || rest.iter().any(Expr::has_digest) {
             return None;
         }
-        let facts: Vec<Facts> = key.fields.iter().map(Facts::declared).collect();
+        let facts = Facts::all_declared(&key.fields);
         let mut inputs = shape::retained_fields(digest, &facts);
         inputs.sort_unstable();
         inputs.dedup();

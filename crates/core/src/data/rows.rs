@@ -69,6 +69,12 @@ impl Drawn {
     pub(crate) fn built_keys(&self) -> impl Iterator<Item = &[u8]> + Clone {
         self.keys.iter().filter(|key| !key.is_empty())
     }
+
+    /// Of the keys that could be built; `None` if there are none.
+    pub(crate) fn mean_key_length(&self) -> Option<f64> {
+        let built = self.built_keys().count();
+        (built > 0).then(|| self.keys.total_bytes() as f64 / built as f64)
+    }
 }
 
 impl Scenario {
@@ -132,6 +138,11 @@ impl Scenario {
             Builder::new(key).build(&drawn.batch, &drawn.numbers, &mut drawn.keys);
         }
         drawn
+    }
+
+    /// Whether the sample's kept row of this number is usable.
+    pub(crate) fn can_read(&self, number: u64) -> bool {
+        matches!(self.source(), Source::Kept(usable, _) if usable.numbers.binary_search(&number).is_ok())
     }
 
     /// What makes the rows, if they are generated.

@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::draft::{Draft, Edit};
 use crate::base::error::Error;
-use crate::base::regions::MAX_REGIONS;
 use crate::data::rows::Source;
-use crate::data::sample::{Audit, Sample};
+use crate::data::sample::{Audit, Coverage, Sample};
 use crate::data::tally::Tally;
 use crate::design::model::{Input, Model};
 use crate::design::{self, Design, indexes};
@@ -134,6 +133,11 @@ impl Scenario {
         Scenario { sample: Some(Arc::new(sample)), census: None, source: Arc::default(), ..self.clone() }
     }
 
+    /// Whether the sample is one stretch of keys, which says nothing of the others.
+    pub(crate) fn is_partial_scan(&self) -> bool {
+        self.sample.as_ref().is_some_and(|sample| sample.coverage == Coverage::PartialScan)
+    }
+
     pub fn census(&self) -> Option<&Census> {
         self.census.as_deref()
     }
@@ -203,7 +207,7 @@ impl Scenario {
         let splits = &self.model.design.splits;
         if splits.awaits_rows() {
             self.require_readable_rows()?;
-            let regions = splits.regions.unwrap_or(self.model.sizing.regions.min(MAX_REGIONS as u64) as usize);
+            let regions = splits.regions.unwrap_or(self.model.sizing.regions_to_make());
             let fit = self.fit(regions).map_err(|error| error.in_setting("splits.method"))?;
             let model = Arc::make_mut(&mut self.model);
             model.regions = fit.regions.clone();

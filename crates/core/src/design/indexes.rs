@@ -3,10 +3,9 @@
 use super::entity::Entity;
 use super::model::Model;
 use super::sizing::CELL_OVERHEAD;
-use super::{Design, Holds};
+use super::{Design, Family, Holds};
 use crate::base::draft::{Draft, Edit, Setting};
 use crate::base::error::Error;
-use crate::base::words::tables as say;
 
 /// The settings that a second table has for itself.
 const OWN: [&str; 2] = ["key", "splits"];
@@ -23,15 +22,6 @@ impl Design {
     /// The name of the second table at a place, or else of the main one.
     pub fn table_name(&self, index: Option<usize>) -> &str {
         index.map_or(&self.table.name, |place| &self.indexes[place].name)
-    }
-}
-
-impl Model {
-    /// One of the design's tables, as a design of its own.
-    pub fn table_named(&self, name: &str) -> Result<&Model, Error> {
-        let names: Vec<&str> = self.tables().map(|table| table.design.table.name.as_str()).collect();
-        let unknown = || Error::from(say::no_such_table(name, names.join(", "))).suggest_nearest(name, &names);
-        self.tables().find(|table| table.design.table.name == name).ok_or_else(unknown)
     }
 }
 
@@ -55,13 +45,16 @@ pub(super) fn design(main: &Model, place: usize, main_key: u64, own_key: u64) ->
     draft.apply(&[Edit { path: "writes.rate".to_owned(), value: rate }]);
     match index.holds {
         Holds::Key => {
-            let family = design.table.families.iter().max_by_key(|family| family.retention.unwrap_or(i64::MAX));
+            // An index's row must last as long as any cell of its main row. Of equals the first is taken, so that
+            // adding a family changes nothing here.
+            let families = design.table.families.iter().rev();
+            let family = families.max_by_key(|family| family.lifetime().unwrap_or(i64::MAX));
             let family = family.expect("a table has a family");
-            let retention = family.retention.map(|millis| Setting::from(format!("{millis}ms")));
+            let retention = family.lifetime().map(|millis| Setting::from(format!("{millis}ms")));
             let row_size = CELL_OVERHEAD + own_key + (family.name.len() + KEY_COLUMN.len()) as u64 + main_key;
             draft.apply(&["table.columns", "table.compression_ratio", "table.versions"].map(Edit::remove));
             draft.apply(&[
-                Edit::set("table.families", Setting::List(vec![family.name.as_str().into()])),
+                Edit::set("table.families", Setting::List(vec![thin_family(family)])),
                 Edit { path: "table.retention".to_owned(), value: retention },
                 Edit::set("table.row_size", row_size as i64),
             ]);
@@ -83,6 +76,18 @@ pub(super) fn design(main: &Model, place: usize, main_key: u64, own_key: u64) ->
     let carried = ["attributes", "configuration", "split_policy", "prefix_length", "prefix_delimiter"];
     draft.apply(&carried.map(|name| Edit::remove(&format!("table.{name}"))));
     Design::read(&draft)
+}
+
+/// A thin index's family. It is replicated if the main table's is, so that a peer's rows can be found too.
+fn thin_family(main: &Family) -> Setting {
+    const SCOPE: &str = "REPLICATION_SCOPE";
+    let name = main.name.as_str().into();
+    match main.attributes.get(SCOPE) {
+        Some(scope) => {
+            Setting::table(vec![("name", name), ("attributes", Setting::table(vec![(SCOPE, scope.into())]))])
+        }
+        None => name,
+    }
 }
 
 /// The draft with the key and the splits of its main table and of a second table exchanged. Doing so twice gives the

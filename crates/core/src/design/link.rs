@@ -9,6 +9,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
+use super::splits::Method;
 use crate::base::draft::Draft;
 use crate::base::error::Error;
 use crate::base::words::{Message, link as say};
@@ -134,6 +135,6 @@ pub fn open(text: &str) -> Result<Draft, Error> {
 /// What to know before sharing a draft: that it holds split keys which were cut from real rows. They stay
 /// in the draft when another method is picked.
 pub fn warning(draft: &Draft) -> Option<Message> {
-    let method = draft.text("splits.method").to_ascii_lowercase();
-    (!matches!(method.trim(), "manual" | "") && !draft.text("splits.keys").is_empty()).then(say::fitted)
+    let are_typed = draft.text("splits.method").trim().is_empty() || Method::typed_in(draft) == Some(Method::Manual);
+    (!are_typed && !draft.text("splits.keys").is_empty()).then(say::fitted)
 }

@@ -1,5 +1,6 @@
 //! A checked design: every setting of a draft, read and given its default.
 
+pub(crate) mod calendar;
 pub mod descriptor;
 pub mod entity;
 mod errors;
@@ -21,7 +22,7 @@ pub use settings::{
     MAX_FIELDS, MAX_INDEXES, Query, Table, TableColumn, Waiver, Workload, family_name, is_field_name, locate,
     table_name,
 };
-pub use settings::{Sampled, VERDICTS, fingerprint};
+pub use settings::{Sampled, fingerprint};
 
 use crate::base::draft::Draft;
 use crate::design::entity::Entity;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::draft::{Draft, Edit};
 use crate::base::error::Error;
 use crate::base::names::same_name;
-use crate::base::regions::{MAX_REGIONS, Regions};
+use crate::base::regions::Regions;
 use crate::base::words;
 use crate::design::entity::Entity;
 use crate::design::sizing::Sizing;
@@ -89,7 +89,7 @@ impl Model {
         let needs_length = !design.table.columns.is_empty();
         let key_length = key.as_ref().filter(|_| needs_length).map_or(0, |key| mean_length(key, design.seed));
         let sizing = Sizing::new(&design, key_length);
-        let regions = match design.splits.resolve(sizing.regions.min(MAX_REGIONS as u64) as usize)? {
+        let regions = match design.splits.resolve(sizing.regions_to_make())? {
             Some(regions) => regions,
             None if design.splits.method == Method::Buckets => {
                 let key = key.as_ref().ok_or_else(|| words::shape::no_salt().into());

@@ -88,6 +88,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// For a file of whole keys.
+    pub fn for_keys() -> Options {
+        Options { want: Want::Keys, ..Options::default() }
+    }
+
     /// Options that know the names which a design's key and fields use.
     pub fn for_design(draft: &Draft) -> Options {
         let mut fields = crate::key::field_names(&draft.text("key"));

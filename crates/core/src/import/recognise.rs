@@ -85,7 +85,7 @@ fn refuse_as_splits(head: &[&str]) -> Result<(), Error> {
         return refusal(say::json());
     }
     Survey::of_splits(head).refuse_foreign()?;
-    if layout::find(head, &Options { want: Want::Keys, ..Options::default() }).is_some() {
+    if layout::find(head, &Options::for_keys()).is_some() {
         return refusal(say::a_table());
     }
     Ok(())

@@ -48,4 +48,20 @@ impl Key {
     pub fn uses(&self, field: usize) -> bool {
         self.parts.iter().any(|part| part.fields().contains(&field))
     }
+
+    /// The fields that it uses, in the order in which it first does.
+    pub(crate) fn used_fields(&self) -> Vec<usize> {
+        let mut used = Vec::new();
+        for field in self.parts.iter().flat_map(Expr::fields) {
+            if !used.contains(&field) {
+                used.push(field);
+            }
+        }
+        used
+    }
+
+    /// Whether a part has a field that follows the order in which rows are written.
+    pub(crate) fn moves_with_time(&self, part: &Expr) -> bool {
+        part.fields().iter().any(|&field| self.fields[field].moves_with_time())
+    }
 }

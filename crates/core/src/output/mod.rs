@@ -1,6 +1,7 @@
 //! Statements and code to paste. Where a target cannot express a design, the result is an error
 //! that says why, never something near it.
 
+pub mod answer;
 pub mod code;
 pub mod json;
 pub mod markdown;
@@ -89,11 +90,7 @@ impl Target {
     pub fn code(self, model: &Model) -> Result<String, Error> {
         let each = |mark: &str, code: fn(&Model) -> Result<String, Error>| {
             let scripts: Result<Vec<String>, Error> = tables::to_create(model).iter().map(code).collect();
-            Ok(tables::notes(model, mark)
-                + &scripts?.join(
-                    "
-",
-                ))
+            Ok(tables::notes(model, mark) + &scripts?.join("\n"))
         };
         match self {
             Target::Shell => version::check(&model.design).map(|()| shell::create(model)),

@@ -1,18 +1,20 @@
 //! What the statements and the code for a design of several tables have in common.
 
 use crate::analysis::reads::table_models;
-use crate::base::time::{self, DatePattern, Period, Zone};
+use crate::base::time;
 use crate::base::words::{Lang, tables as say};
 use crate::design::Holds;
+use crate::design::calendar::Calendar;
 use crate::design::indexes::KEY_COLUMN;
 use crate::design::model::Model;
-use crate::key::fields::FieldKind;
 
 /// The tables to create, the main one first, each with the queries that go to it. Of a table a period it is the first.
 pub(super) fn to_create(model: &Model) -> Vec<Model> {
     let mut tables = table_models(model);
-    if let Some(period) = FirstPeriod::of(model) {
-        tables.iter_mut().for_each(|table| table.design.table.name += &period.suffix());
+    if let Some(calendar) = Calendar::of(&model.design) {
+        for Model { design, .. } in &mut tables {
+            design.table.name = calendar.name(&design.table.name, calendar.first_start());
+        }
     }
     tables
 }
@@ -38,12 +40,12 @@ pub(super) fn notes(model: &Model, mark: &str) -> String {
         }
         lines.push(format!("When a field of the key of {name} changes, delete its old row there."));
     }
-    if let Some(period) = FirstPeriod::of(model) {
+    if let Some(calendar) = Calendar::of(design) {
         lines.push(format!(
             "There is a table for each {}, whose name ends with its start as _{} in {}.",
-            say::length(period.period.millis).text(Lang::En),
-            period.pattern.source,
-            period.zone.name()
+            say::length(calendar.period.millis).text(Lang::En),
+            calendar.pattern.source,
+            calendar.zone.name()
         ));
         lines.push("Create each before its first row comes, and write a row to the table of its own time.".to_owned());
     }
@@ -52,11 +54,13 @@ pub(super) fn notes(model: &Model, mark: &str) -> String {
 
 /// The shell's commands that end the first period's tables. They are comments, so that pasting drops nothing.
 pub(super) fn drops(model: &Model) -> String {
-    let (Some(period), Some(retention)) = (FirstPeriod::of(model), model.sizing.families.retention) else {
+    let (Some(calendar), Some(retention)) = (Calendar::of(&model.design), model.sizing.families.retention) else {
         return String::new();
     };
-    let when = match period.start {
-        Some(start) => format!("From {}", time::to_iso(period.end(start).saturating_add(retention), &period.zone)),
+    let when = match calendar.first_start() {
+        Some(start) => {
+            format!("From {}", time::to_iso(calendar.next_start(start).saturating_add(retention), &calendar.zone))
+        }
         None => format!("{} after its period ends", say::length(retention).text(Lang::En)),
     };
     let mut text = format!("\n# {when}, no row of this period is needed. Then run:\n");
@@ -65,39 +69,4 @@ pub(super) fn drops(model: &Model) -> String {
         text += &format!("# disable {name}\n# drop {name}\n");
     }
     text
-}
-
-struct FirstPeriod {
-    period: Period,
-    pattern: DatePattern,
-    zone: Zone,
-    /// Absent when the design has no time field.
-    start: Option<i64>,
-}
-
-impl FirstPeriod {
-    fn of(model: &Model) -> Option<FirstPeriod> {
-        let period = model.design.table.period?;
-        let is_whole_days = period.millis % time::MILLIS_PER_DAY == 0;
-        let pattern = period.pattern().unwrap_or(if is_whole_days { "yyyyMMdd" } else { "yyyyMMddHHmmss" });
-        let first_time = model.design.fields.iter().find_map(|field| match &field.kind {
-            FieldKind::Time { from, zone, .. } => Some((*from, zone.clone())),
-            _ => None,
-        });
-        Some(FirstPeriod {
-            period,
-            pattern: DatePattern::parse(pattern).expect("these patterns are valid"),
-            start: first_time.as_ref().map(|(from, zone)| period.start(*from, zone)),
-            zone: first_time.map_or_else(Zone::default, |(_, zone)| zone),
-        })
-    }
-
-    fn suffix(&self) -> String {
-        let start = self.start.map(|start| self.pattern.format(start, &self.zone));
-        format!("_{}", start.as_ref().unwrap_or(&self.pattern.source))
-    }
-
-    fn end(&self, start: i64) -> i64 {
-        self.period.start(start + self.period.millis * 3 / 2, &self.zone)
-    }
 }

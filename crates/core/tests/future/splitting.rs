@@ -8,6 +8,8 @@ use rowkey_core::design::SplitPolicy;
 
 use crate::support::vectors;
 
+/// Each new row sorts after all the others.
+const RISING: Fill = Fill { lanes: 1.0, steps: 1e9, falling: false };
 const MB: f64 = 1_048_576.0;
 const NEWEST: u32 = u32::MAX;
 
@@ -78,8 +80,7 @@ fn splits_come_within_ten_percent_of_recorded_runs() {
     // The runs' cell size is not known, so try flushes of small cells and of large ones.
     for flush_file in [0.55 * MB, MB] {
         for (rule, recorded) in runs {
-            let history =
-                simulate(&Ingest { flush_file, ..ingest(Fill::rising(1), rule, 76.0 * MB, 24.0 * MB) }, &[1.0]);
+            let history = simulate(&Ingest { flush_file, ..ingest(RISING, rule, 76.0 * MB, 24.0 * MB) }, &[1.0]);
             assert_eq!(history.splits.len(), recorded.len(), "{rule:?}");
             for (split, recorded) in history.splits.iter().zip(recorded) {
                 assert!((split.written / MB / recorded - 1.0).abs() < 0.1, "{rule:?}: {split:?} for {recorded}");
@@ -144,7 +145,7 @@ fn the_formulas_agree_with_writing_every_row() {
 
 #[test]
 fn rising_keys_leave_regions_half_full_and_a_ttl_leaves_them_empty() {
-    let run = ingest(Fill::rising(1), Rule::Constant, 1_002.0, 10.0);
+    let run = ingest(RISING, Rule::Constant, 1_002.0, 10.0);
     let sizes = simulate(&run, &[1.0]).sizes;
     assert_eq!((sizes.len(), sizes.iter().filter(|&&size| (size - 5.0).abs() < 0.01).count()), (200, 199));
     let sizes = simulate(&Ingest { kept: 101.0, ..run }, &[1.0]).sizes;

@@ -1,6 +1,6 @@
 //! Measurements from a few thousand rows against whole tables, sorted and written out.
 
-use rowkey_core::analysis::storage::{CODECS, Cell, Change, Encoded, Extras, File, PUT, Storage};
+use rowkey_core::analysis::storage::{CODECS, Cell, Change, Encoded, File, PUT, Storage};
 use rowkey_core::base::bytes::common_prefix;
 use rowkey_core::base::draft::Draft;
 use rowkey_core::base::random::mix;
@@ -55,7 +55,7 @@ fn a_thin_draw_measures_as_the_whole_table_does() {
         for Encoded { encoding, sizes } in
             measured.grid.iter().filter(|row| matches!(row.encoding, Encoding::None | Encoding::FastDiff))
         {
-            let file = File::new(&cells, *encoding, Extras { sequence_id: true, tags: false }, 65_536);
+            let file = File::new(&cells, *encoding, true, 65_536);
             for (codec, tolerance) in [(0, 0.05), (1, 0.12), (3, 0.12)] {
                 assert_near(sizes[codec], file.data_size(CODECS[codec]) as f64 / 2e4, tolerance);
             }

@@ -10,6 +10,10 @@ use crate::{TIME, model, notes, plan, ranges};
 
 const USER: &str = r#"user = { type = "text", pattern = "[a-z]{3}" }"#;
 
+fn returns(plan: &rowkey_core::analysis::reads::Plan, key: &[u8]) -> bool {
+    !plan.scan.replay(&[key], false, 1).returned.is_empty()
+}
+
 #[test]
 fn reversed_time_runs_from_the_key_before_the_end_to_the_key_before_the_start() {
     let (a, b) = (1_709_300_000_000_i64, 1_709_400_000_000_i64);
@@ -54,7 +58,7 @@ fn unpadded_ids_are_never_one_range_between_their_texts() {
     assert_eq!((within("1", "2"), within("9", "11")), (11_111, 0));
     for (query, wanted) in [("id between 1 and 2", vec!["1", "2"]), ("id between 9 and 11", vec!["9", "10", "11"])] {
         let plan = plan(&model, query);
-        assert_eq!(keys.iter().filter(|key| plan.scan.returns(key.as_bytes())).collect::<Vec<_>>(), wanted);
+        assert_eq!(keys.iter().filter(|key| returns(&plan, key.as_bytes())).collect::<Vec<_>>(), wanted);
     }
 }
 
@@ -69,7 +73,7 @@ fn no_mask_is_laid_over_ids_of_varying_width() {
     let fuzzy = unpadded.remedies.iter().find(|remedy| remedy.cure == Cure::Fuzzy);
     assert!(unpadded.scan.rules.is_empty() && fuzzy.is_none_or(|fuzzy| fuzzy.price.code() == "plan.no_offsets"));
     assert!(unpadded.alternatives.iter().all(|other| other.method != Method::Fuzzy));
-    assert!((1..=9_999).all(|id| unpadded.scan.returns(format!("{id}_99_1709300000000").as_bytes())));
+    assert!((1..=9_999).all(|id| returns(&unpadded, format!("{id}_99_1709300000000").as_bytes())));
 }
 
 #[test]
@@ -137,14 +141,14 @@ fn a_range_covers_the_hour_that_the_clocks_repeat() {
     // 01:30 comes before the change in New York, and 01:10 after it.
     let model = model(r#"format(time, "yyyyMMddHHmm", "America/New_York") + user"#, &[USER, TIME]);
     let plan = plan(&model, "time between '2024-11-03T01:30-04:00' and '2024-11-03T01:10-05:00'");
-    assert!(["202411030100ann", "202411030159ann"].iter().all(|key| plan.scan.returns(key.as_bytes())));
+    assert!(["202411030100ann", "202411030159ann"].iter().all(|key| returns(&plan, key.as_bytes())));
 }
 
 #[test]
 fn a_short_year_is_not_trusted_past_its_century_on_the_local_clock() {
     // In Shanghai this is already 2100, which prints as `00`.
     let model = model(r#"format(time, "yyMMddHH", "Asia/Shanghai") + user"#, &[USER, TIME]);
-    assert!(plan(&model, "time between '2099-12-31T12:00Z' and '2099-12-31T22:00Z'").scan.returns(b"00010106ann"));
+    assert!(returns(&plan(&model, "time between '2099-12-31T12:00Z' and '2099-12-31T22:00Z'"), b"00010106ann"));
 }
 
 #[test]

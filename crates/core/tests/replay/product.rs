@@ -7,13 +7,14 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
 use rowkey_core::advice::{Problem, Search};
-use rowkey_core::analysis::reads::{Planner, Query, Recipe, ScenarioPlanner};
+use rowkey_core::analysis::reads::{Planner, Query, Recipe};
 use rowkey_core::analysis::report::Report;
 use rowkey_core::base::bytes::Packed;
 use rowkey_core::base::draft::{Edit, Setting};
 use rowkey_core::data::scenario::Scenario;
 use rowkey_core::key::fields::{Batch, Column, Field, Type, Value};
 use rowkey_core::key::{Builder, Key};
+use rowkey_core::output::answer::Answer;
 use rowkey_core::output::json;
 use rowkey_core::{Lang, advice};
 use serde_json::Value as Json;
@@ -94,8 +95,8 @@ impl Design {
 
     /// What `rowkey scan --json` prints for each of the design's queries.
     pub fn plans(&self) -> Vec<Json> {
-        let planner = ScenarioPlanner::new(&self.scenario).unwrap();
-        self.queries.iter().map(|query| json::scan(&planner.plan(query).unwrap(), None, None, Lang::En)).collect()
+        let answer = |query: &String| Answer::new(&self.scenario, query).unwrap();
+        self.queries.iter().map(|query| json::scan(&answer(query), None, Lang::En)).collect()
     }
 
     /// What `rowkey advise --json` prints, less the fixes of its tables' findings.

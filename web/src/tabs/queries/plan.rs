@@ -84,7 +84,7 @@ pub fn view(
             }
             { code(scan_code, language) }
             { kit::section(say::trial(), Html::default(), trial) }
-            { kit::details(say::methods(), html! { <ul class="options methods">{ for methods }</ul> }) }
+            { kit::details(say::methods(), html! { <ul class="options">{ for methods }</ul> }) }
         </div>
     }
 }

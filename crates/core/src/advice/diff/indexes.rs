@@ -4,6 +4,7 @@ use super::keys::{self, Rename};
 use super::{Change, ChangeKind, settings};
 use crate::base::words::{diff as say, tables};
 use crate::data::scenario::Scenario;
+use crate::design::Holds;
 
 pub(super) fn changes(old: &Scenario, new: &Scenario, renames: &[Rename]) -> Vec<Change> {
     let (before, after) = (&old.model.design.indexes, &new.model.design.indexes);
@@ -17,8 +18,16 @@ pub(super) fn changes(old: &Scenario, new: &Scenario, renames: &[Rename]) -> Vec
             changes.push(Change::new(ChangeKind::IndexChanged, say::index_changed(&index.name)));
         }
         let (old, new) = (old.index(old_place), new.index(new_place));
-        let own = keys::moved(&old, &new, renames).change.into_iter().chain(settings::splits(&old.model, &new.model));
-        changes.extend(own.map(|change| Change::new(change.kind, tables::in_table(&index.name, change.message))));
+        let mut own = Vec::from_iter(keys::moved(&old, &new, renames).change);
+        own.extend(settings::splits(&old.model, &new.model));
+        // A copy's families are the main table's, whose changes are told there. A thin index has only one of them.
+        let (family, families) = (&old.model.design.table.families[0].name, &new.model.design.table.families);
+        if index.holds == Holds::Key && families.iter().all(|kept| kept.name != *family) {
+            own.push(Change::new(ChangeKind::FamilyDropped, say::family_dropped(family)));
+        }
+        changes.extend(
+            own.into_iter().map(|change| Change::new(change.kind, tables::in_table(&index.name, change.message))),
+        );
     }
     for added in after.iter().filter(|index| before.iter().all(|other| other.name != index.name)) {
         changes.push(Change::new(ChangeKind::IndexAdded, say::index_added(&added.name)));

@@ -1,8 +1,9 @@
 //! Which of the stored rows get another key.
 
 use super::{Change, ChangeKind};
-use crate::base::bytes;
+use crate::base::bytes::{self, Packed};
 use crate::base::words::diff as say;
+use crate::data::rows::Drawn;
 use crate::data::scenario::Scenario;
 use crate::design::Design;
 use crate::key::fields::{Field, Value};
@@ -60,7 +61,10 @@ pub(super) fn moved(old: &Scenario, new: &Scenario, renames: &[Rename]) -> Moved
         return Moved { share: Some(1.0), change: Some(Change::new(ChangeKind::KeysMoved, message)) };
     }
 
-    let trial = Trial::new(old, before, after, &places);
+    let drawn = old.spread(TRIED_ROWS);
+    let has_same_sample = old.sample.is_some() && old.sample == new.sample;
+    let new_keys = if has_same_sample { reread(new, &drawn) } else { rebuilt(&drawn, before, after, &places) };
+    let trial = Trial::new(&drawn.keys, &new_keys);
     if let Some(example) = trial.example {
         let share = trial.moved as f64 / trial.rows as f64;
         let message = match example.after {
@@ -69,13 +73,19 @@ pub(super) fn moved(old: &Scenario, new: &Scenario, renames: &[Rename]) -> Moved
         };
         return Moved { share: Some(share), change: Some(Change::new(ChangeKind::KeysMoved, message)) };
     }
-    let is_proved = old.trusted_key().is_some_and(|before| key::gives_same_bytes(&before, after, &places));
+    let is_rescaled =
+        |field: usize| places[field].is_some_and(|place| after.fields[field].is_rescaled_from(&before.fields[place]));
+    let is_proved = !after.used_fields().into_iter().any(is_rescaled)
+        && old.trusted_key().is_some_and(|before| key::gives_same_bytes(&before, after, &places));
     Moved { share: Some(0.0), change: if is_proved { None } else { unproved(say::keys_may_move(trial.rows)) } }
 }
 
+pub(super) fn old_name<'a>(field: &'a Field, renames: &'a [Rename]) -> &'a str {
+    renames.iter().find(|rename| rename.new == field.name).map_or(&field.name, |rename| &rename.old)
+}
+
 fn place_in(old: &Key, field: &Field, renames: &[Rename]) -> Option<usize> {
-    let name = renames.iter().find(|rename| rename.new == field.name).map_or(&field.name, |rename| &rename.old);
-    old.fields.iter().position(|before| before.name == *name)
+    old.fields.iter().position(|before| before.name == old_name(field, renames))
 }
 
 /// Both keys on some of the stored rows.
@@ -93,32 +103,49 @@ struct Example {
 }
 
 impl Trial {
-    fn new(old: &Scenario, before: &Key, after: &Key, places: &[Option<usize>]) -> Trial {
-        let drawn = old.spread(TRIED_ROWS);
+    /// A key that cannot be built is empty.
+    fn new(stored: &Packed, new: &Packed) -> Trial {
         let mut trial = Trial::default();
-        for (index, stored) in drawn.keys.iter().enumerate().filter(|(_, stored)| !stored.is_empty()) {
-            let row = drawn.batch.row(index);
-            let mut values = Vec::new();
-            for (field, place) in after.fields.iter().zip(places) {
-                // An empty value fits no field, so a key that uses it cannot be built.
-                let value = place.and_then(|place| carried(&row[place], &before.fields[place], field));
-                values.push(value.unwrap_or(Value::Bytes(Vec::new())));
-            }
-            let built = after.build(&values, drawn.numbers[index]).ok();
+        for (before, after) in stored.iter().zip(new.iter()).filter(|(before, _)| !before.is_empty()) {
             trial.rows += 1;
-            if built.as_deref() != Some(stored) {
+            if before != after {
                 trial.moved += 1;
-                trial.example.get_or_insert(Example { before: stored.to_vec(), after: built });
+                let after = (!after.is_empty()).then(|| after.to_vec());
+                trial.example.get_or_insert(Example { before: before.to_vec(), after });
             }
         }
         trial
     }
 }
 
+/// The keys of a sample's drawn rows under the new design, which may read their cells in another way.
+fn reread(new: &Scenario, drawn: &Drawn) -> Packed {
+    let readable = new.numbered(drawn.numbers.iter().copied().filter(|&row| new.can_read(row)).collect());
+    let mut keys = readable.keys.iter();
+    drawn.numbers.iter().map(|&row| if new.can_read(row) { keys.next().unwrap_or_default() } else { &[] }).collect()
+}
+
+/// The new keys of the drawn rows' values.
+fn rebuilt(drawn: &Drawn, before: &Key, after: &Key, places: &[Option<usize>]) -> Packed {
+    let mut keys = Packed::default();
+    for (index, &number) in drawn.numbers.iter().enumerate() {
+        let row = drawn.batch.row(index);
+        let mut values = Vec::new();
+        for (field, place) in after.fields.iter().zip(places) {
+            // An empty value fits no field, so a key that uses it cannot be built.
+            let value = place.and_then(|place| carried(&row[place], &before.fields[place], field));
+            values.push(value.unwrap_or(Value::Bytes(Vec::new())));
+        }
+        keys.push(&after.build(&values, number).unwrap_or_default());
+    }
+    keys
+}
+
 /// A stored value as the new declaration takes it; `None` if it cannot.
 fn carried(value: &Value, old: &Field, new: &Field) -> Option<Value> {
-    if old.kind == new.kind || (old.ty().is_number() && new.ty().is_number()) {
+    let are_numbers = old.ty().is_number() && new.ty().is_number();
+    if old.kind == new.kind || (are_numbers && !new.is_rescaled_from(old)) {
         return Some(value.clone());
     }
-    new.read(&String::from_utf8_lossy(&value.joined())).ok()
+    new.read(&old.text_of(value)).ok()
 }

@@ -109,7 +109,7 @@ impl Diff {
         let moved = keys::moved(old.scenario, new.scenario, &renames);
         let mut changes = Vec::from_iter(moved.change);
         changes.extend(keys::field_changes(&old_model.design, &new_model.design, &renames));
-        changes.extend(settings::changes(old_model, new_model));
+        changes.extend(settings::changes(old_model, new_model, &renames));
         changes.extend(indexes::changes(old.scenario, new.scenario, &renames));
         changes.extend(reads::changes(old.judgement, new.judgement, &renames));
         changes.extend(Aspect::ALL.into_iter().filter_map(|aspect| verdict(aspect, old.judgement, new.judgement)));

@@ -4,35 +4,34 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
+use super::keys::{Rename, old_name};
 use super::{Change, ChangeKind};
 use crate::base::words::{Message, diff as say};
+use crate::design::calendar::Calendar;
 use crate::design::descriptor::Descriptor;
 use crate::design::model::Model;
 use crate::design::{Design, Family};
-use crate::key::fields::FieldKind;
+use crate::key::fields::{Field, FieldKind};
 
 /// A family's options that have kinds of change of their own.
-const TOLD_APART: [&str; 2] = ["TTL", "VERSIONS"];
+const TOLD_APART: [&str; 3] = ["TTL", "VERSIONS", "MIN_VERSIONS"];
 
-pub(super) fn changes(old: &Model, new: &Model) -> Vec<Change> {
+pub(super) fn changes(old: &Model, new: &Model, renames: &[Rename]) -> Vec<Change> {
     let (before, after) = (&old.design, &new.design);
     let mut changes = Vec::new();
     if before.table.name != after.table.name {
         changes.push(Change::new(ChangeKind::TableRenamed, say::table_renamed(&before.table.name, &after.table.name)));
     }
-    // Tables are dated in the time's zone.
-    let calendar = |design: &Design| {
-        let zone = design.fields.iter().find_map(|field| Some(field.zone()?.name().to_owned()));
-        design.table.period.map(|period| (period, zone))
-    };
-    if calendar(before) != calendar(after) {
+    let dating =
+        |design: &Design| Calendar::of(design).map(|calendar| (calendar.period, calendar.zone.name().to_owned()));
+    if dating(before) != dating(after) {
         changes.push(Change::new(ChangeKind::PeriodChanged, say::period_changed()));
     }
     changes.extend(families(&before.table.families, &after.table.families));
     changes.extend(splits(old, new));
     changes.extend(options(&before.table_descriptor(), &after.table_descriptor(), say::table(), &[]));
     changes.extend(cluster(before, after));
-    changes.extend(epochs(old, new));
+    changes.extend(epochs(old, new, renames));
     changes.extend(workload(before, after));
     if (old.sizing.rows, old.sizing.data) != (new.sizing.rows, new.sizing.data) {
         let size = |model: &Model| say::size(model.sizing.rows, model.sizing.data);
@@ -42,17 +41,14 @@ pub(super) fn changes(old: &Model, new: &Model) -> Vec<Change> {
 }
 
 /// Ids that count from another epoch keep their bytes, but no longer sort among the stored ones by time.
-fn epochs(old: &Model, new: &Model) -> Option<Change> {
-    let epochs_of = |model: &Model| -> Vec<i64> {
-        let in_key = model.tables().flat_map(|table| &table.key).flat_map(|key| {
-            key.fields.iter().enumerate().filter(|(index, _)| key.uses(*index)).map(|(_, field)| &field.kind)
-        });
-        in_key
-            .filter_map(|kind| if let FieldKind::Snowflake { epoch, .. } = kind { Some(*epoch) } else { None })
-            .collect()
+fn epochs(old: &Model, new: &Model, renames: &[Rename]) -> Option<Change> {
+    let epoch = |field: &Field| if let FieldKind::Snowflake { epoch, .. } = field.kind { Some(epoch) } else { None };
+    let has_another_epoch = |after: &Field| {
+        let before = old.design.fields.iter().find(|before| before.name == old_name(after, renames));
+        before.and_then(epoch).zip(epoch(after)).is_some_and(|(before, after)| before != after)
     };
-    let (before, after) = (epochs_of(old), epochs_of(new));
-    let differs = !before.is_empty() && after.iter().any(|epoch| !before.contains(epoch));
+    let mut keys = new.tables().flat_map(|table| &table.key);
+    let differs = keys.any(|key| key.used_fields().into_iter().any(|field| has_another_epoch(&key.fields[field])));
     differs.then(|| Change::new(ChangeKind::KeysMayMove, say::epoch_changed()))
 }
 
@@ -84,6 +80,7 @@ fn families(old: &[Family], new: &[Family]) -> Vec<Change> {
         };
         changes.extend(retention(before, after));
         changes.extend(versions(before, after));
+        changes.extend(min_versions(before, after));
         changes.extend(options(&before.descriptor(), &after.descriptor(), say::family(&after.name), &TOLD_APART));
     }
     for added in new.iter().filter(|after| old.iter().all(|before| before.name != after.name)) {
@@ -115,6 +112,14 @@ fn versions(old: &Family, new: &Family) -> Option<Change> {
         Ordering::Greater => ChangeKind::SettingChanged,
     };
     Some(Change::new(kind, say::versions(&new.name, old.versions, new.versions)))
+}
+
+/// Under a TTL, these are all that keeps the older cells.
+fn min_versions(old: &Family, new: &Family) -> Option<Change> {
+    let (before, after) = (old.min_versions(), new.min_versions());
+    let change = setting(say::family(&new.name), "MIN_VERSIONS", Some(&before.to_string()), Some(&after.to_string()))?;
+    let deletes = after < before && new.retention.is_some();
+    Some(if deletes { Change::new(ChangeKind::VersionsReduced, change.message) } else { change })
 }
 
 fn options(old: &Descriptor, new: &Descriptor, owner: Message, except: &[&str]) -> Vec<Change> {

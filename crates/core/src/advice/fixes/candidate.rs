@@ -34,9 +34,9 @@ impl Candidate {
         Candidate { label, edits, splits: NewSplits::No }
     }
 
-    /// The same with other splits. A salt's buckets decide their own number.
+    /// The same with other splits.
     pub fn split_by(self, method: Method, regions: usize) -> Candidate {
-        let mut edits = splits::edits(method, (method != Method::Buckets).then_some(regions));
+        let mut edits = splits::edits(method, regions);
         edits.extend(self.edits);
         let splits = if method == Method::Fitted { NewSplits::Fitted(regions) } else { NewSplits::Standard };
         Candidate { label: self.label, edits, splits }

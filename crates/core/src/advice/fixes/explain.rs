@@ -2,7 +2,7 @@
 
 use super::maker::Maker;
 use crate::advice::judge::{QueryChange, describe_cost, tells_of_hot_writes, tells_of_uneven_rows};
-use crate::advice::keys::{more_variety, used_fields};
+use crate::advice::keys::more_variety;
 use crate::base::finding::{Code, Finding};
 use crate::base::words::balance::sentences;
 use crate::base::words::{Arg, Message, fixes as say};
@@ -21,7 +21,7 @@ pub(super) fn what_would_help(finding: &Finding, ruin: Option<&QueryChange>, mak
         return Some(sentences(say::only_by_ruin(&ruin.source, before, after), help));
     }
     if needs_spreading && maker.has_too_few_values(key, maker.regions()) {
-        let names: Arg = used_fields(key).into_iter().map(|field| &key.fields[field].name).collect();
+        let names: Arg = key.used_fields().into_iter().map(|field| &key.fields[field].name).collect();
         return Some(sentences(
             say::too_few_values(names, maker.regions()),
             more_variety(&maker.scenario.model.design),

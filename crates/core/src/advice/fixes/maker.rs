@@ -11,7 +11,6 @@ use crate::analysis::report::Report;
 use crate::base::bytes;
 use crate::base::draft::{Edit, Setting};
 use crate::base::finding::{Code, Finding, Severity};
-use crate::base::regions::MAX_REGIONS;
 use crate::base::words::fixes as say;
 use crate::data::rows::Drawn;
 use crate::data::scenario::Scenario;
@@ -54,7 +53,7 @@ impl<'a> Maker<'a> {
     }
 
     fn recommended_regions(&self) -> usize {
-        self.scenario.model.sizing.regions.clamp(2, MAX_REGIONS as u64) as usize
+        self.scenario.model.sizing.regions_to_make().max(2)
     }
 
     /// The ways to mend a finding, the smallest change first.

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::candidate::{Approach, Candidate};
 use super::maker::Maker;
-use crate::advice::keys::{distinct, hash_scatter, repeat_chances, used_fields, without_salt};
+use crate::advice::keys::{distinct, hash_scatter, repeat_chances, without_salt};
 use crate::advice::splits::{METHODS, Screen};
 use crate::analysis::reads::Query;
 use crate::base::draft::Edit;
@@ -67,7 +67,7 @@ impl Maker<'_> {
 
     /// A salt for the named heavy values of the key's first field, so that reads of all other values stay one scan.
     fn salted_if_heavy(&self, key: &Key, regions: usize) -> Approach {
-        let fields = used_fields(key);
+        let fields = key.used_fields();
         let Some((&first, others)) = fields.split_first() else { return Vec::new() };
         let field = &key.fields[first];
         let heavy: Vec<&Heavy> = field.top.iter().filter(|heavy| heavy.share * regions as f64 > 1.0).collect();
@@ -112,7 +112,7 @@ impl Maker<'_> {
     /// A salt from a varied field, or else from a sequence or a time, with a region for each bucket.
     pub fn salted(&self, key: &Key) -> Approach {
         let body = without_salt(key);
-        let mut moving = used_fields(&body);
+        let mut moving = body.used_fields();
         moving.retain(|&field| key.fields[field].moves_with_time());
         // Rows that are written together can share their time, but not their place in a sequence.
         moving.sort_by_key(|&field| !matches!(key.fields[field].kind, FieldKind::Sequence { .. }));
@@ -145,7 +145,7 @@ impl Maker<'_> {
     /// since a query that knows a hash's input need not try every prefix.
     fn varied_fields(&self, key: &Key, places: usize) -> Vec<usize> {
         let chances = repeat_chances(self.scenario, &key.fields, self.drawn());
-        let mut fields = used_fields(key);
+        let mut fields = key.used_fields();
         fields.retain(|&field| !key.fields[field].moves_with_time());
         fields.retain(|&field| hash_scatter(chances[field], places) <= MAX_SCATTER);
 
@@ -164,7 +164,7 @@ impl Maker<'_> {
     /// In effect, how many values the key's fields have between them.
     pub fn values_of(&self, key: &Key) -> f64 {
         let chances = repeat_chances(self.scenario, &key.fields, self.drawn());
-        1.0 / used_fields(key).iter().map(|&field| chances[field]).product::<f64>()
+        1.0 / key.used_fields().iter().map(|&field| chances[field]).product::<f64>()
     }
 
     /// Whether even a hash of the whole key would leave so many regions uneven.

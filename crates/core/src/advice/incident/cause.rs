@@ -1,12 +1,11 @@
 //! What the keys say of the load within a region.
 
 use crate::advice::drift::steady_prefix;
-use crate::advice::keys::used_fields;
 use crate::analysis::diagnosis::{Spread, is_hot_end};
 use crate::base::bytes;
 use crate::base::words::{Arg, Message, incident as say};
 use crate::data::rows::Drawn;
-use crate::data::sample::{Coverage, PieceKind, structure};
+use crate::data::sample::{PieceKind, structure};
 use crate::data::scenario::Scenario;
 use crate::import::Table;
 use crate::key::Key;
@@ -50,7 +49,7 @@ impl<'a> Keys<'a> {
         };
         let Some(steady) = steady else { return Keys { follows_time: true, ..Keys::default() } };
         // Simulated values are not the table's, and one stretch of keys is no sample of it.
-        let is_fair = scenario.sample.as_ref().is_some_and(|sample| sample.coverage != Coverage::PartialScan);
+        let is_fair = scenario.sample.is_some() && !scenario.is_partial_scan();
         let pairs = steady.iter().zip(drawn.keys.iter()).enumerate().filter(|(_, (_, key))| is_fair && !key.is_empty());
         let mut rows: Vec<Row> =
             pairs.map(|(place, (steady, key))| Row { steady: steady.to_vec(), key: key.to_vec(), place }).collect();
@@ -76,7 +75,7 @@ impl<'a> Keys<'a> {
             (1..rows.len()).filter(|&at| rows[at].steady != rows[at - 1].steady && rows[at].steady.as_slice() > start);
         let at = boundaries.min_by_key(|&at| (2 * at).abs_diff(rows.len()))?;
         let (before, after) = (&rows[at - 1].key, &rows[at].steady);
-        let shared = before.iter().zip(after).take_while(|(a, b)| a == b).count();
+        let shared = crate::base::bytes::common_prefix(before, after);
         Some(Cut { key: after.get(..=shared)?.to_vec(), before: at as f64 / rows.len() as f64 })
     }
 
@@ -112,7 +111,7 @@ impl<'a> Keys<'a> {
     fn heavy_values(&self, rows: &[Row]) -> Option<(Message, usize)> {
         let key = self.key?;
         let (mut named, mut count) = (Vec::new(), 0);
-        for field in used_fields(key).into_iter().take_while(|&field| !key.fields[field].moves_with_time()) {
+        for field in key.used_fields().into_iter().take_while(|&field| !key.fields[field].moves_with_time()) {
             let mut values: Vec<_> = rows.iter().map(|row| self.drawn.batch.columns[field].value(row.place)).collect();
             values.sort_unstable();
             let Some(most) = values.chunk_by(|a, b| a == b).find(|same| 2 * same.len() >= rows.len()) else { break };

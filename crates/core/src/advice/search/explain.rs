@@ -62,10 +62,13 @@ pub(super) fn summary(problem: &Problem, search: &Search, picks: &[Pick]) -> Mes
     if judgement.is_uneven() || judgement.is_hot() || judgement.regions < 2 {
         return say::nothing_sound();
     }
+    let has_faults = judgement.faults().next().is_some();
     match best.kind {
         Kind::Current if !best.is_kept_as_sound() => say::kept_with_faults(),
         Kind::Current => sound_as_it_is(problem, best, &picks[1..]),
+        Kind::NewSplits if has_faults => say::splits_mend_in_part(),
         Kind::NewSplits => say::splits_mend(),
+        Kind::EditedKey if has_faults => say::edit_mends_in_part(),
         Kind::EditedKey => say::edit_mends(),
         Kind::TwoTables => say::needs_two_tables(),
         Kind::NewKey | Kind::TextKey if search.current.is_none() => say::best_for_fields(),
@@ -74,9 +77,7 @@ pub(super) fn summary(problem: &Problem, search: &Search, picks: &[Pick]) -> Mes
 }
 
 fn sound_as_it_is(problem: &Problem, current: &Pick, others: &[Pick]) -> Message {
-    let own = &current.grades.reads;
-    let reads_better =
-        |other: &Pick| other.grades.reads.full_scans < own.full_scans || other.grades.reads.cost < own.cost;
+    let reads_better = |other: &Pick| other.grades.reads.beats(&current.grades.reads);
     let saving = others.iter().map(|other| saved_share(problem, &current.table, &other.table)).fold(0.0, f64::max);
     let spreads_better =
         |other: &Pick| other.grades.balance < current.grades.balance || other.grades.writes < current.grades.writes;
@@ -105,6 +106,8 @@ pub(super) fn obstacles(problem: &Problem, search: &Search, best: &Pick, conside
         }
     }
     obstacles.extend(on_queries(problem, search, best));
+    let of_second_tables = best.table.judgement.faults().filter(|fault| fault.index.is_some());
+    obstacles.extend(of_second_tables.map(|fault| fault.message.clone()));
     if search.stopped_early {
         obstacles.push(say::stopped_early(considered));
     }

@@ -48,6 +48,13 @@ pub(super) struct ReadGrades {
     pub each_cost: u32,
 }
 
+impl ReadGrades {
+    /// Whether it has fewer full scans or a lower cost. Each of two can beat the other.
+    pub fn beats(&self, other: &ReadGrades) -> bool {
+        self.full_scans < other.full_scans || self.cost < other.cost
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Evenness {
     /// Even whatever the fields' values.

@@ -6,7 +6,7 @@ use super::queries::WeightedQuery;
 use super::space::spreads;
 use super::survey::Survey;
 use super::table::Table;
-use crate::advice::keys::{distinct, for_entity, kept_whole, used_fields, without_salt};
+use crate::advice::keys::{distinct, for_entity, kept_whole, without_salt};
 use crate::base::finding::Code;
 use crate::key::rewrite::transform::{self, Transform};
 use crate::key::rewrite::{Parts, Style};
@@ -40,7 +40,7 @@ pub(super) fn keys(problem: &Problem, survey: &Survey, current: &Table, fixed_ke
     keys.extend_from_slice(fixed_keys);
     for body in bodies {
         keys.push(body.source.clone());
-        let order = used_fields(&body);
+        let order = body.used_fields();
         if order.is_empty() || body.parts[0].is_hashed() {
             continue;
         }

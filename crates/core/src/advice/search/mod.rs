@@ -29,7 +29,6 @@ pub use queries::Read;
 pub use second::SecondTable;
 pub use steps::Search;
 pub use table::Table;
-pub(super) use table::moved_share;
 
 use super::work::Work;
 use crate::base::draft::Edit;

@@ -3,16 +3,13 @@
 use super::queries::WeightedQuery;
 use crate::advice::splits::SCREENED_ROWS;
 use crate::analysis::reads;
-use crate::analysis::writes::ASSUMED_SERVERS;
-use crate::base::bytes::Packed;
+use crate::analysis::writes::judged_servers;
 use crate::base::draft::{Edit, Setting};
 use crate::base::error::Error;
 use crate::base::finding::Severity;
-use crate::base::random;
-use crate::base::regions::MAX_REGIONS;
 use crate::base::words::advice as say;
 use crate::data::rows::Drawn;
-use crate::data::sample::{self, Sample, SampleRows};
+use crate::data::sample::{self, Sample};
 use crate::data::scenario::Scenario;
 use crate::design::model::Model;
 use crate::design::splits::Splits;
@@ -51,7 +48,7 @@ impl<'a> Problem<'a> {
             scenario,
             model,
             thin: match sample {
-                Some(sample) => scenario.on_sample(thin(sample)),
+                Some(sample) => scenario.on_sample(sample.thinned(SCREENED_ROWS)),
                 None => scenario.clone(),
             },
             fields: usable_fields(model, sample),
@@ -67,7 +64,7 @@ impl<'a> Problem<'a> {
             return Err(say::needs_fields().into());
         }
         problem.queries = WeightedQuery::all(&model.design, &problem.fields)?;
-        problem.drawn = problem.draw(&problem.thin, SCREENED_ROWS)?;
+        problem.drawn = problem.draw()?;
         if sample.is_some() {
             if let Some(key) = problem.probe(scenario)?.trusted_key() {
                 problem.fields = key.fields;
@@ -85,11 +82,11 @@ impl<'a> Problem<'a> {
         Ok(problem)
     }
 
-    /// Some of a scenario's rows, with all the fields.
-    pub(in crate::advice) fn draw(&self, scenario: &Scenario, count: usize) -> Result<Drawn, Error> {
-        let probe = self.probe(scenario)?;
+    /// The rows that candidates are screened on, with all the fields.
+    fn draw(&self) -> Result<Drawn, Error> {
+        let probe = self.probe(&self.thin)?;
         probe.require_readable_rows()?;
-        Ok(probe.spread(count))
+        Ok(probe.spread(SCREENED_ROWS))
     }
 
     /// A scenario's rows under some key that has all the fields.
@@ -103,11 +100,11 @@ impl<'a> Problem<'a> {
     }
 
     pub(super) fn has_whole_keys(&self) -> bool {
-        matches!(self.scenario.sample.as_deref(), Some(Sample { rows: SampleRows::Keys(_), .. }))
+        self.scenario.whole_keys().is_some()
     }
 
     pub(super) fn servers(&self) -> usize {
-        self.model.design.cluster.servers.unwrap_or(ASSUMED_SERVERS)
+        judged_servers(self.model)
     }
 
     /// The user's key, unless the sample is whole keys.
@@ -150,9 +147,10 @@ fn region_count(model: &Model) -> usize {
         let findings = sizing::findings(&model.design, &model.sizing, count);
         findings.iter().filter(|finding| finding.severity != Severity::Note).count()
     };
-    let recommended = match model.sizing.declared {
-        true => model.sizing.regions.clamp(2, MAX_REGIONS as u64) as usize,
-        false => USUAL_REGIONS.next_multiple_of(model.servers),
+    let recommended = if model.sizing.declared {
+        model.sizing.regions_to_make().max(2)
+    } else {
+        USUAL_REGIONS.next_multiple_of(model.servers)
     };
     let own = model.regions.count();
     if own > 1 && warnings(own) <= warnings(recommended) { own } else { recommended }
@@ -176,23 +174,4 @@ fn usable_fields(model: &Model, sample: Option<&Sample>) -> Vec<Field> {
             fields
         }
     }
-}
-
-/// One row from each equal stretch of the sample.
-fn thin(sample: &Sample) -> Sample {
-    let (all, count) = (sample.len() as u64, sample.len().min(SCREENED_ROWS) as u64);
-    let pick = |index: u64| {
-        let (start, end) = (index * all / count, (index + 1) * all / count);
-        (start + random::draw(0, index) % (end - start)) as usize
-    };
-    let picked: Vec<usize> = (0..count).map(pick).collect();
-    let cells = |cells: &Packed| picked.iter().map(|&row| cells.get(row)).collect();
-    let rows = match &sample.rows {
-        SampleRows::Keys(keys) => SampleRows::Keys(cells(keys)),
-        SampleRows::Columns(columns) => {
-            SampleRows::Columns(columns.iter().map(|(name, column)| (name.clone(), cells(column))).collect())
-        }
-    };
-    let lines = picked.iter().map(|&row| sample.lines[row]).collect();
-    Sample { lines, total: sample.total, coverage: sample.coverage, ..Sample::new(rows) }
 }

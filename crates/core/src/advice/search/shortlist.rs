@@ -180,7 +180,7 @@ fn reads_about_as_well(own: &Grades, best: &Grades) -> bool {
 fn has_advantage(problem: &Problem, pick: &Pick, other: &Pick) -> bool {
     let (own, theirs) = (&pick.grades, &other.grades);
     let is_smaller_change = pick.kind <= Kind::EditedKey && pick.kind < other.kind;
-    let reads_better = own.reads.full_scans < theirs.reads.full_scans || own.reads.cost < theirs.reads.cost;
+    let reads_better = own.reads.beats(&theirs.reads);
     // Nobody rewrites keys that lie evenly, merely so that a hash should keep them so.
     let is_even_enough = other.kind <= Kind::NewSplits && theirs.balance <= Evenness::AsSeen;
     let spreads_better = own.balance < theirs.balance && !is_even_enough || own.writes < theirs.writes;

@@ -2,7 +2,7 @@
 
 use super::layout::Layout;
 use super::problem::Problem;
-use crate::advice::keys::{repeat_chances, used_fields};
+use crate::advice::keys::repeat_chances;
 use crate::analysis::balance;
 use crate::design::Member;
 use crate::key::fields::Field;
@@ -34,7 +34,7 @@ impl Survey {
             return Survey { chances, identity };
         }
         let start = match problem.own_key() {
-            Some(key) if !used_fields(&key).is_empty() => used_fields(&key),
+            Some(key) if !key.used_fields().is_empty() => key.used_fields(),
             _ => starting_fields(&problem.fields, &by_variety),
         };
         Survey { chances, identity: with_tie_breakers(problem, start, &by_variety) }

@@ -44,7 +44,7 @@ impl Table {
     /// `None` when they make no table. What it takes is added to `work` either way.
     pub(super) fn judge(problem: &Problem, key: Option<&str>, method: Method, work: &mut Work) -> Option<Table> {
         let mut edits = key.map_or_else(Vec::new, |key| problem.key_edits(key));
-        edits.extend(splits::edits(method, (method != Method::Buckets).then_some(problem.regions)));
+        edits.extend(splits::edits(method, problem.regions));
         let mut fit = None;
         if method == Method::Fitted {
             work.add(Work::of_fitting(problem.scenario, problem.regions));
@@ -141,7 +141,7 @@ pub(super) fn has_hot_moment(writes: &Writes) -> bool {
 }
 
 /// The share of the drawn rows to which two keys give different bytes.
-pub(in crate::advice) fn moved_share(drawn: &Drawn, before: &Key, after: &Key) -> f64 {
+fn moved_share(drawn: &Drawn, before: &Key, after: &Key) -> f64 {
     let (before, after) = (drawn.keys_under(before), drawn.keys_under(after));
     let moved = before.iter().zip(after.iter()).filter(|(old, new)| old != new).count();
     moved as f64 / before.len().max(1) as f64

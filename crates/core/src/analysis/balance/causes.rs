@@ -6,7 +6,6 @@ use crate::base::bytes::{self, ByteSet};
 use crate::base::draft::Edit;
 use crate::base::finding::{Basis, Code, Finding, Fix, Severity};
 use crate::base::words::{Message, balance as say};
-use crate::data::sample::Coverage;
 use crate::key::ExprKind;
 use crate::key::fields::Value;
 use crate::key::rewrite::{self, Part};
@@ -26,7 +25,7 @@ struct Cause {
 
 pub(super) fn findings(evidence: &Evidence, balance: &Balance) -> Vec<Finding> {
     let mut proof = unreachable::finding(evidence, balance);
-    if evidence.scenario.sample.as_ref().is_some_and(|sample| sample.coverage == Coverage::PartialScan) {
+    if evidence.scenario.is_partial_scan() {
         return proof.into_iter().collect();
     }
     if !balance.skew.uneven {

@@ -65,17 +65,39 @@ fn entities_lost(evidence: &Evidence, key: &Key, entity: &Entity) -> (f64, u64, 
     // is just the entity.
     let fields = entity.evened(&key.fields);
     let writes = model.rows.saturating_mul(WRITES_FOR_ALL).min(MAX_ROWS);
-    let written =
-        |key: &Key| Scenario::generated(Model { key: Some(key.clone()), rows: writes, ..Model::clone(model) });
-    let different_keys =
-        |key: Key| writes as f64 - expected_loss(&Evidence::new(&written(&key), &Tally::default()), &key);
+    let different_keys = |key: Key| writes as f64 - loss_among(model, &key, writes);
     let plain: Parts = fields.iter().filter_map(|field| Some(entity.member(field)?.part(field).text())).collect();
-    let Some(plain) = plain.compile(&fields) else { return (0.0, model.rows, Basis::Assumed) };
-    let kept_share = different_keys(Key { fields: fields.clone(), ..key.clone() }) / different_keys(plain);
-    // A key that also splits its entities has keys to spare, so only the rows show that some are shared.
-    let (entities, shared) = Trial::new(key, entity, &written(key).spread(DRAWN_ROWS)).count_shared_keys();
+    let Some(just_entity) = plain.compile(&fields) else { return (0.0, model.rows, Basis::Assumed) };
+    let evened = Key { fields, ..key.clone() };
+    let kept_share = different_keys(evened.clone()) / different_keys(just_entity);
+    // A key that also splits its entities has keys to spare. The drawn rows show if many are shared all the same.
+    let drawn = written(model, key, writes).spread(DRAWN_ROWS);
+    let (entities, shared) = Trial::new(key, entity, &drawn).count_shared_keys();
     let lost_share = (1.0 - kept_share).max(shared as f64 / entities.max(1) as f64);
-    (model.rows as f64 * lost_share, model.rows, Basis::Assumed)
+    let lost = (model.rows as f64 * lost_share).max(lost_to_other_fields(model, &evened, entity, plain));
+    (lost, model.rows, Basis::Assumed)
+}
+
+/// Under a key with a field that the entity does not fix, as a second table's is, each entity has one value of that
+/// field at a time. Those that collide are then the rows that the entity's own parts would have kept apart.
+fn lost_to_other_fields(model: &Model, key: &Key, entity: &Entity, mut own_parts: Parts) -> f64 {
+    let is_other = |field: &Field| entity.member(field).is_none() && !entity.fixes(field, &key.fields);
+    if !key.used_fields().into_iter().any(|field| is_other(&key.fields[field])) {
+        return 0.0;
+    }
+    let mut parts = Parts::of(key);
+    parts.append(&mut own_parts);
+    let Some(with_entity) = parts.compile(&key.fields) else { return 0.0 };
+    loss_among(model, key, model.rows) - loss_among(model, &with_entity, model.rows)
+}
+
+/// The table as so many writes under a key.
+fn written(model: &Model, key: &Key, writes: u64) -> Scenario {
+    Scenario::generated(Model { key: Some(key.clone()), rows: writes, ..Model::clone(model) })
+}
+
+fn loss_among(model: &Model, key: &Key, writes: u64) -> f64 {
+    expected_loss(&Evidence::new(&written(model, key, writes), &Tally::default()), key)
 }
 
 pub(super) fn finding(evidence: &Evidence) -> Option<Finding> {
@@ -255,21 +277,35 @@ fn lossy_values(evidence: &Evidence, key: &Key, parts: &[&Expr], kept: &[usize])
     let added: Vec<usize> = independent(&key.fields, &used).into_iter().filter(adds).collect();
     let is_repeatable = parts.iter().all(|part| part.is_repeatable());
     let inputs = if is_repeatable { by_values(key, &added, rows) } else { Groups::even(f64::INFINITY) };
-    // Two rows can agree in one part for their equal inputs, and in another by chance.
-    let agrees_in = |part: &&Expr| {
+    // Of the chance that two rows agree, equal inputs explain a part, and the outputs the rest.
+    let agreeing = measured_agreement(evidence, parts, kept).max(derived_agreement(evidence, key, parts, &added));
+    let unexplained = agreeing - NOISE_MARGIN * inputs.repeats(2.0);
+    (inputs, possible_values(evidence, parts).min(1.0 / unexplained.max(0.0)))
+}
+
+/// The chance that two rows agree in some parts, by the odds of the `added` fields. They can agree in one part for
+/// their equal inputs, and in another by chance.
+fn derived_agreement(evidence: &Evidence, key: &Key, parts: &[&Expr], added: &[usize]) -> f64 {
+    let rows = evidence.scenario.model.rows;
+    let agreement = |part: &&Expr| {
         let own: Vec<usize> = added.iter().copied().filter(|field| part.fields().contains(field)).collect();
         let equal_inputs =
             if part.is_repeatable() && !own.is_empty() { by_values(key, &own, rows).repeats(2.0) } else { 0.0 };
         equal_inputs + (1.0 - equal_inputs) / possible_values(evidence, &[part])
     };
-    // Of the chance that two rows agree, equal inputs explain a part, and the outputs the rest.
-    // Rows that collide agree in the kept fields, on which a part may depend, as a salt for heavy values does.
+    parts.iter().map(agreement).product()
+}
+
+/// The same chance among the drawn rows; 0 if too few agree to tell. Rows that collide agree in the kept fields, on
+/// which a part may depend, as a salt for heavy values does. So rows that agree in those are tried first.
+fn measured_agreement(evidence: &Evidence, parts: &[&Expr], kept: &[usize]) -> f64 {
     let given: Vec<usize> =
         kept.iter().copied().filter(|field| parts.iter().any(|part| part.fields().contains(field))).collect();
-    let among_alike = if given.is_empty() { None } else { measured_values(evidence, parts, &given) };
-    let agreeing = among_alike.or_else(|| measured_values(evidence, parts, &[])).map_or(0.0, |values| 1.0 / values);
-    let unexplained = agreeing.max(parts.iter().map(agrees_in).product()) - NOISE_MARGIN * inputs.repeats(2.0);
-    (inputs, possible_values(evidence, parts).min(1.0 / unexplained.max(0.0)))
+    let mut values = measured_values(evidence, parts, &given);
+    if values.is_none() && !given.is_empty() {
+        values = measured_values(evidence, parts, &[]);
+    }
+    values.map_or(0.0, |values| 1.0 / values)
 }
 
 fn possible_values(evidence: &Evidence, parts: &[&Expr]) -> f64 {

@@ -137,9 +137,7 @@ fn run_together(evidence: &Evidence, key: &Key) -> Option<Finding> {
         let could_continue = |byte: u8| {
             (this.min_len()..this.max_len().unwrap_or(usize::MAX)).take(64).any(|at| this.bytes_at(at).contains(byte))
         };
-        let apart =
-            this.enumerate(1_000).is_some_and(|values| values.windows(2).all(|pair| !pair[1].starts_with(&pair[0])));
-        !apart && !next.is_constant() && next.bytes_at(0).iter().any(could_continue)
+        !this.is_prefix_free(1_000) && !next.is_constant() && next.bytes_at(0).iter().any(could_continue)
     };
     let first =
         (0..key.parts.len().saturating_sub(1)).find(|&index| varies(index) && varies(index + 1) && blurs(index))?;

@@ -15,7 +15,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use collisions::lost_rows;
 pub use describe::{describe_bytes, region_list};
 pub(crate) use evidence::field_frequencies;
-pub use skew::{EVEN_RATIO, Skew};
+pub use skew::Skew;
+pub(crate) use skew::{EVEN_RATIO, surprise};
 
 use self::evidence::Evidence;
 use crate::base::finding::Finding;
@@ -89,8 +90,8 @@ impl Balance {
         let lengths = evidence.drawn.built_keys().map(<[u8]>::len);
         let key_length = KeyLength {
             min: lengths.clone().min().unwrap_or(0),
-            max: lengths.clone().max().unwrap_or(0),
-            mean: evidence.drawn.keys.total_bytes() as f64 / lengths.count().max(1) as f64,
+            max: lengths.max().unwrap_or(0),
+            mean: evidence.drawn.mean_key_length().unwrap_or(0.0),
         };
         let complete = evidence.scenario.sample.is_none() && tally.counted() + tally.failed == model.rows;
         let exact = if complete || tally.failed > 0 { None } else { evidence.scenario.exact_shares() };

@@ -1,9 +1,10 @@
 //! Tells skew from sampling noise.
 
+use libm::log;
 use serde::{Deserialize, Serialize};
 
 /// The fullest region may hold this many times the mean before the table counts as uneven.
-pub const EVEN_RATIO: f64 = 1.2;
+pub(crate) const EVEN_RATIO: f64 = 1.2;
 /// A fair spread is called uneven at most once in e^7, or about a thousand, times.
 const SURPRISE: f64 = 7.0;
 
@@ -39,10 +40,15 @@ pub(super) fn is_uneven(most: f64, total: f64, bins: f64) -> bool {
     if share <= fair {
         return false;
     }
-    // Chernoff's bound on one bin's count, and the union bound over the bins.
-    let rest = if share < 1.0 { (1.0 - share) * ((1.0 - share) / (1.0 - fair)).ln() } else { 0.0 };
-    let surprising = total * (share * (share / fair).ln() + rest) > bins.ln() + SURPRISE;
+    // Any of the bins could be the lucky one.
+    let surprising = surprise(share, fair, total) > log(bins) + SURPRISE;
     // The greatest of many noisy counts lies about √(2 ln bins) standard deviations above its true mean.
-    let luck = (2.0 * bins.ln() * most * (1.0 - share)).sqrt();
+    let luck = (2.0 * log(bins) * most * (1.0 - share)).sqrt();
     surprising && (most - luck >= EVEN_RATIO * total * fair || share >= 3.0 * fair)
+}
+
+/// Minus the logarithm of Chernoff's bound on the chance that a bin whose fair share is `fair` gets `share` of the rows.
+pub(crate) fn surprise(share: f64, fair: f64, rows: f64) -> f64 {
+    let rest = if share < 1.0 { (1.0 - share) * log((1.0 - share) / (1.0 - fair)) } else { 0.0 };
+    rows * (share * log(share / fair) + rest)
 }

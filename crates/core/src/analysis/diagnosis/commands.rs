@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Measure, SKEWED, Spread, is_empty};
+use super::{Measure, SKEWED, Spread, is_empty, skewed_ratio};
 use crate::base::units::MB;
 use crate::base::words::{Message, diagnosis as say};
 use crate::import::{Region, Table};
@@ -34,8 +34,7 @@ pub(super) fn to_even(
     let is_salted = table.regions.iter().any(|region| bucket_started(region) == Some(1));
     let mut index = 0;
     while let Some(region) = table.regions.get(index).filter(|region| is_skewed && !region.id.is_empty()) {
-        let high =
-            |measure| ratio(measure, region).filter(|&ratio| ratio >= SKEWED.min(0.9 * table.regions.len() as f64));
+        let high = |measure| ratio(measure, region).filter(|&ratio| ratio >= skewed_ratio(table.regions.len()));
         let reason = high(Measure::Size).map(say::split_large);
         let next = table
             .regions

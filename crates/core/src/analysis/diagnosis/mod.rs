@@ -106,10 +106,14 @@ impl Spread {
         if self.total > 0.0 { self.most / self.mean } else { 1.0 }
     }
 
-    /// Two regions cannot reach twice the mean, so there nearly all in one is skew too.
     fn is_skewed(&self, measure: Measure) -> bool {
-        self.regions > 1 && self.most >= measure.floor() && self.ratio() >= SKEWED.min(0.9 * self.regions as f64)
+        self.regions > 1 && self.most >= measure.floor() && self.ratio() >= skewed_ratio(self.regions)
     }
+}
+
+/// Two regions cannot reach twice the mean, so there nearly all in one is skew too.
+fn skewed_ratio(regions: usize) -> f64 {
+    SKEWED.min(0.9 * regions as f64)
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -26,11 +26,6 @@ impl Fill {
     /// New rows land all over the table.
     pub const EVEN: Fill = Fill { lanes: 1.0, steps: 1.0, falling: false };
 
-    /// Each new row sorts after all the others of its lane.
-    pub fn rising(lanes: u32) -> Fill {
-        Fill { lanes: lanes.into(), steps: COUNTLESS, falling: false }
-    }
-
     /// Reads the pattern from the times, 0 to 1, at which rows were written, taken in key order.
     /// Neighbours in a lane were written close together, and time jumps back where a lane ends.
     pub fn from_times(times: &[f64]) -> Fill {

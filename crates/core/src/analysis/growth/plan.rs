@@ -8,7 +8,6 @@ use crate::analysis::storage::heap_ratio;
 use crate::analysis::writes::write_order;
 use crate::base::units;
 use crate::data::rows::Drawn;
-use crate::data::sample::Coverage;
 use crate::data::scenario::Scenario;
 use crate::design::sizing::SPLIT_LIMIT;
 use crate::design::{SplitPolicy, Table};
@@ -69,7 +68,7 @@ impl Plan {
             seed: model.design.seed,
         };
         let regions = model.regions.count();
-        let fair = scenario.sample.as_ref().is_none_or(|sample| sample.coverage != Coverage::PartialScan);
+        let fair = !scenario.is_partial_scan();
         let is_complete = scenario.sample.is_none() && counts.iter().sum::<u64>() == model.rows;
         let exact = || counts.iter().map(|&count| count as f64 / model.rows as f64).collect();
         let shares = if is_complete { Some(exact()) } else { shares(counts) };
@@ -93,7 +92,7 @@ impl Plan {
 /// The milliseconds that generated rows cover, which need not be as long as the table takes to fill.
 fn generated_span(scenario: &Scenario) -> Option<i64> {
     let key = scenario.model.key.as_ref().filter(|_| scenario.sample.is_none())?;
-    key.parts.iter().flat_map(|part| part.fields()).find_map(|field| {
+    key.used_fields().into_iter().find_map(|field| {
         let FieldKind::Time { span, .. } = key.fields[field].kind else { return None };
         Some(span)
     })

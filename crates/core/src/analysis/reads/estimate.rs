@@ -108,10 +108,12 @@ impl Search<'_> {
         cost.rows_read = 0.0;
         cost.rows_returned = 0.0;
         // `newest N` is met by all of a list's values together. Otherwise each adds its own rows, so they can be alike.
-        let (classes, alike) =
-            if self.query.first.is_some() { (Class::of_lists(&classes, asked), 1.0) } else { (classes, asked) };
-        for class in classes {
-            search.selectivities[field].share = (alike * class.value_share + asked / table.written).min(1.0);
+        let lists = match self.query.first {
+            Some(_) => Class::of_lists(&classes, asked),
+            None => classes.iter().map(|class| Class { value_share: asked * class.value_share, ..*class }).collect(),
+        };
+        for class in lists {
+            search.selectivities[field].share = (class.value_share + asked / table.written).min(1.0);
             let of_class = search.cost_in(route, table);
             cost.rows_read += class.share * of_class.rows_read;
             cost.rows_returned += class.share * of_class.rows_returned;

@@ -26,7 +26,7 @@ pub fn findings(scenario: &Scenario) -> Vec<Finding> {
     let planner = planned.planner(&planned.key);
     let total: f64 = queries.iter().map(|query| query.weight).sum();
     let mut findings = Vec::new();
-    for (index, query) in queries.iter().enumerate().filter(|(_, query)| !query.condition.trim().is_empty()) {
+    for (index, query) in queries.iter().enumerate().filter(|(_, query)| !query.is_blank()) {
         let is_rare = query.weight <= RARE_SHARE * total && query.rate.is_none_or(|rate| rate < RARE_RATE);
         let found = [planned.finding(&planner, &query.condition, is_rare), planned.text_order(&query.condition)];
         findings.extend(found.into_iter().flatten().map(|finding| Finding { query: Some(index), ..finding }));

@@ -5,6 +5,7 @@
 //! [`Recipe::scan`] turns into bytes. A plan may read more than the query matches, never less.
 
 mod condition;
+mod dated;
 mod dates;
 mod early_stop;
 mod estimate;
@@ -44,7 +45,7 @@ pub use estimate::Cost;
 pub use explain::Alternative;
 pub use findings::findings;
 pub use overview::{Overview, WeighedCost, starters, starters_of};
-pub use plan::{MAX_WRITTEN_RANGES, Plan, ScenarioPlanner, about_rows, costs};
+pub use plan::{MAX_WRITTEN_RANGES, Plan, ScenarioPlanner, Tables, about_rows, costs};
 pub use planner::Planner;
 pub(crate) use planner::value_counts;
 pub use recipe::{
@@ -55,7 +56,8 @@ pub use regex::Regex;
 pub use remedy::{Cure, Remedy};
 pub use renaming::renaming;
 pub(crate) use requests::Requests;
-pub use routing::{Routing, gets_after, routings, table_for, table_models, tables};
+pub use routing::{Routing, routings, table_for, table_named, tables};
+pub(crate) use routing::{gets_after, table_models};
 pub use scan::Scan;
 pub use text::{rename, same_query};
 pub use trial::{Replay, Trial};

@@ -36,7 +36,9 @@ impl Overview {
         let planners: Result<Vec<_>, Error> =
             [scenario].into_iter().chain(&seconds).map(ScenarioPlanner::new).collect();
         let planners = planners?;
-        let planner_of = |query: usize| &planners[routings[query].index.map_or(0, |place| place + 1)];
+        let of_keys: Vec<_> = planners.iter().map(|planned| planned.planner(&planned.key)).collect();
+        let table_of = |query: usize| routings[query].index.map_or(0, |place| place + 1);
+        let planner_of = |query: usize| &planners[table_of(query)];
         let mut overview = Overview { costs: Vec::new(), plan: None, trial: None, routing: Routing::default() };
         if let Some(query) = queries.get(chosen) {
             let planner = planner_of(chosen);
@@ -47,10 +49,9 @@ impl Overview {
             }
         }
         for (index, query) in queries.iter().enumerate() {
-            let planner = planner_of(index);
             let cost = match &overview.plan {
                 Some(plan) if index == chosen => Ok(plan.cost),
-                _ => planner.parse(&query.condition).map(|query| planner.planner(&planner.key).cost(&query)),
+                _ => planner_of(index).cost(&of_keys[table_of(index)], &query.condition),
             };
             let cost = cost.map(|cost| cost.with_gets(routings[index].gets));
             overview.costs.push(cost.map(|cost| WeighedCost { cost, share: cost.score() * query.weight }));
@@ -65,7 +66,7 @@ impl Overview {
 
 /// Queries that people are likely to ask of a key: by each field, and by the first with the time.
 pub fn starters(key: &Key) -> Vec<String> {
-    starters_of(&key.fields, key.parts.iter().flat_map(|part| part.fields()).map(|field| &key.fields[field]).collect())
+    starters_of(&key.fields, key.used_fields().into_iter().map(|field| &key.fields[field]).collect())
 }
 
 /// The same of some fields, before there is a key.

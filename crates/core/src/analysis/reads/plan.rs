@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::condition::Query;
+use super::dated::periods_reached;
 use super::dates::BareDates;
 use super::estimate::Cost;
 use super::explain::Alternative;
 use super::planner::{Planner, value_counts};
-use super::recipe::{Method, Reading, Recipe, Step};
+use super::recipe::{Method, Reading, Recipe};
 use super::remedy::Remedy;
 use super::route::Route;
 use super::scan::Scan;
@@ -21,6 +22,7 @@ use crate::base::regions::Regions;
 use crate::base::words::{Message, number, plan as say};
 use crate::data::rows::Drawn;
 use crate::data::scenario::Scenario;
+use crate::design::calendar::Calendar;
 use crate::key::Key;
 use crate::key::fields::{Batch, Value};
 
@@ -49,6 +51,7 @@ pub struct Plan {
     /// The query as it is written to take in all of the days that it names, if it does not.
     pub whole_days: Option<String>,
     pub scan: Scan,
+    pub tables: Tables,
     /// For each region, whether a range reaches into it.
     pub touched: Vec<bool>,
     /// The fields whose conditions the reader must still check. With none, the plan is exact.
@@ -62,6 +65,16 @@ pub struct Plan {
     pub remedies: Vec<Remedy>,
     /// Where each segment of a key ends, for colouring bounds.
     cuts: Vec<Cut>,
+}
+
+/// What a plan's scan is run on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Tables {
+    One(String),
+    /// The tables of these periods, in the order in which to read them.
+    OfPeriods(Vec<String>),
+    /// Each period's table that its time may reach. This is the first period's.
+    Like(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,7 +126,14 @@ impl<'a> ScenarioPlanner<'a> {
         if scan.ranges.len() > MAX_WRITTEN_RANGES {
             notes.push(say::too_many_to_write(MAX_WRITTEN_RANGES));
         }
+        let tables = self.tables(&example, &scan);
+        match &tables {
+            Tables::One(_) => {}
+            Tables::OfPeriods(names) => notes.push(say::on_period_tables(names.len())),
+            Tables::Like(name) => notes.push(say::on_every_period_table(name)),
+        }
         Ok(Plan {
+            tables,
             summary: if no_key_fits { say::no_key_fits() } else { search.describe(route, &estimate) },
             example: (!stand_ins.is_empty()).then(|| search.written_with(source, &stand_ins)),
             whole_days: dates.whole_days(),
@@ -130,6 +150,26 @@ impl<'a> ScenarioPlanner<'a> {
         })
     }
 
+    fn tables(&self, example: &Query, scan: &Scan) -> Tables {
+        let design = &self.scenario.model.design;
+        let Some(calendar) = Calendar::of(design) else { return Tables::One(design.table.name.clone()) };
+        let most = MAX_WRITTEN_RANGES / scan.ranges.len().max(1);
+        let Some(mut starts) = periods_reached(&calendar, example, &self.key.fields, most) else {
+            return Tables::Like(calendar.name(&design.table.name, calendar.first_start()));
+        };
+        if example.first.as_ref().is_some_and(|first| first.newest) {
+            starts.reverse();
+        }
+        Tables::OfPeriods(starts.into_iter().map(|start| calendar.name(&design.table.name, Some(start))).collect())
+    }
+
+    /// The cost that a query's plan has.
+    pub(super) fn cost(&self, planner: &Planner, source: &str) -> Result<Cost, Error> {
+        let query = self.parse(source)?;
+        let search = Search::new(planner, &query);
+        Ok(self.work_out(&search, search.routes().best()).cost)
+    }
+
     fn work_out(&self, search: &Search, route: &Route) -> Worked {
         let recipe = search.recipe(route);
         let stand_ins = search.stand_ins(&self.drawn.batch);
@@ -139,9 +179,8 @@ impl<'a> ScenarioPlanner<'a> {
         let estimate = search.cost(route);
         // Stand-ins that find nothing say nothing of the values that a caller will give.
         let stand_ins_miss = scan.ranges.is_empty() && !stand_ins.is_empty();
-        // Nor does one value tell the mean, where only heavy ones are salted.
-        let is_a_mean = !stand_ins.is_empty() && recipe.steps.iter().any(|step| matches!(step, Step::HeavyBuckets(..)));
-        let cost = if stand_ins_miss || is_a_mean { estimate } else { counted(estimate, &scan, &touched) };
+        let stand_ins_mislead = recipe.fans_out_by_value() && !stand_ins.is_empty();
+        let cost = if stand_ins_miss || stand_ins_mislead { estimate } else { counted(estimate, &scan, &touched) };
         Worked { recipe, stand_ins, example, scan, touched, estimate, cost }
     }
 }
@@ -165,12 +204,7 @@ pub fn costs(scenario: &Scenario) -> Vec<Option<Cost>> {
     }
     let Ok(planned) = ScenarioPlanner::new(scenario) else { return vec![None; queries.len()] };
     let planner = planned.planner(&planned.key);
-    let cost = |source: &str| {
-        let query = planned.parse(source).ok()?;
-        let search = Search::new(&planner, &query);
-        Some(planned.work_out(&search, search.routes().best()).cost)
-    };
-    queries.iter().map(|query| cost(&query.condition)).collect()
+    queries.iter().map(|query| planned.cost(&planner, &query.condition).ok()).collect()
 }
 
 /// Gives the chosen method its counted cost. Counting may turn it into another method, whose place it then takes.

@@ -7,9 +7,11 @@ use super::estimate::Cost;
 use super::recipe::Recipe;
 use super::search::Search;
 use super::segments::{Segment, language, segments};
+use crate::analysis::balance::field_frequencies;
 use crate::analysis::groups::Groups;
 use crate::base::bytes::Packed;
 use crate::base::random::{below, draw};
+use crate::data::sample::estimated_values;
 use crate::design::entity::Entity;
 use crate::key::Key;
 use crate::key::fields::{Batch, Column, Generator, Heavy, Odds};
@@ -55,7 +57,7 @@ impl<'a> Planner<'a> {
             _ => key.fields[index].generated_range(rows),
         };
         let expected_ranges: Vec<_> = (0..key.fields.len()).map(expected_range).collect();
-        let facts: Vec<Facts> = key.fields.iter().map(Facts::declared).collect();
+        let facts = Facts::all_declared(&key.fields);
         let segments = segments(key, &facts, &expected_ranges);
         Planner {
             key,
@@ -193,28 +195,6 @@ impl<'a> Planner<'a> {
 
 /// How many values each column of a sample seems to have; nothing if it has too few rows to tell.
 pub(crate) fn value_counts(sample: &Batch) -> Vec<f64> {
-    if sample.len > 1 { sample.columns.iter().map(count_values).collect() } else { Vec::new() }
-}
-
-/// Chao's estimate of how many values there are, from how many a column has once and twice.
-/// It is unbounded when no value repeats.
-fn count_values(column: &Column) -> f64 {
-    let values: Packed = match column {
-        Column::Text(texts) => texts.clone(),
-        Column::Numbers(numbers) => numbers.iter().map(|number| number.to_be_bytes()).collect(),
-    };
-    let mut once = 0.0;
-    let mut twice = 0.0;
-    let mut often = 0.0;
-    for run in values.sorted().chunk_by(|a, b| a == b) {
-        match run.len() {
-            1 => once += 1.0,
-            2 => twice += 1.0,
-            _ => often += 1.0,
-        }
-    }
-    if twice + often == 0.0 {
-        return f64::INFINITY;
-    }
-    once + twice + often + once * (once - 1.0) / (2.0 * (twice + 1.0))
+    let values = |field: usize| estimated_values(&field_frequencies(sample, &[field])).unwrap_or(f64::INFINITY);
+    if sample.len > 1 { (0..sample.columns.len()).map(values).collect() } else { Vec::new() }
 }

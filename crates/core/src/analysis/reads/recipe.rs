@@ -174,3 +174,10 @@ pub struct Reading {
     /// sort, and closes the scan when it has enough.
     pub limit: bool,
 }
+
+impl Recipe {
+    /// Whether the number of ranges depends on the values that are asked for, so that no one of them tells the mean.
+    pub(super) fn fans_out_by_value(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::HeavyBuckets(..)))
+    }
+}

@@ -218,7 +218,7 @@ impl ScenarioPlanner<'_> {
             splits::Method::Fitted
         };
         let key = parts.compile(&self.key.fields)?;
-        let mut edits = splits::edits(method, (method != splits::Method::Buckets).then_some(regions));
+        let mut edits = splits::edits(method, regions);
         edits.push(Edit::set("key", key.source.as_str()));
         let cost = self.planner(&key).cost(search.query);
         Some(Rekeyed { key, cost, edits })

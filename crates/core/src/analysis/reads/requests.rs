@@ -41,7 +41,7 @@ impl<'a> Requests<'a> {
     pub fn new(scenario: &'a ScenarioPlanner<'a>) -> Option<Requests<'a>> {
         let planner = scenario.planner(&scenario.key);
         let queries = &scenario.scenario.model.design.queries;
-        let has_rates = queries.iter().any(|typed| typed.rate.is_some() && !typed.condition.is_empty());
+        let has_rates = queries.iter().any(|typed| typed.rate.is_some() && !typed.is_blank());
         let mut asked = Vec::new();
         for typed in queries {
             let share = if has_rates { typed.rate.unwrap_or(0.0) } else { typed.weight };

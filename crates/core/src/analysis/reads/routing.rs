@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::condition::Query;
 use super::estimate::Cost;
 use super::plan::{ScenarioPlanner, about_rows};
+use crate::base::error::Error;
 use crate::base::words::{Message, tables as say};
 use crate::data::scenario::Scenario;
 use crate::design::model::Model;
@@ -32,7 +33,7 @@ impl Routing {
 }
 
 /// The gets that follow a scan of a thin index. A condition that the index's key cannot tell is tested on the row.
-pub fn gets_after(cost: &Cost, query: &Query, index_key: &Key) -> f64 {
+pub(crate) fn gets_after(cost: &Cost, query: &Query, index_key: &Key) -> f64 {
     let is_told = query.conditions.iter().all(|condition| index_key.uses(condition.field));
     if is_told { cost.rows_returned } else { cost.rows_read }
 }
@@ -40,24 +41,29 @@ pub fn gets_after(cost: &Cost, query: &Query, index_key: &Key) -> f64 {
 /// For each query, the table that answers it with the least work. The main table wins a tie.
 pub fn routings(scenario: &Scenario) -> Vec<Routing> {
     let model = &scenario.model;
-    let mut best = vec![(Routing::default(), f64::INFINITY); model.design.queries.len()];
+    let mut best = vec![Routing::default(); model.design.queries.len()];
+    if model.indexes.is_empty() {
+        return best;
+    }
+    let mut least_scores = vec![f64::INFINITY; best.len()];
     let places = (0..model.indexes.len()).map(Some);
-    for place in [None].into_iter().chain(places).filter(|_| !model.indexes.is_empty()) {
+    for place in [None].into_iter().chain(places) {
         let table = place.map_or_else(|| scenario.clone(), |place| scenario.index(place));
         let Ok(planned) = ScenarioPlanner::new(&table) else { continue };
         let planner = planned.planner(&planned.key);
         let is_thin = place.is_some_and(|place| model.design.indexes[place].holds == Holds::Key);
-        for (typed, (routing, least)) in model.design.queries.iter().zip(&mut best) {
+        for (at, typed) in model.design.queries.iter().enumerate() {
             let Ok(query) = planned.parse(&typed.condition) else { continue };
             let cost = planner.cost(&query);
             let gets = if is_thin { gets_after(&cost, &query, &planned.key) } else { 0.0 };
-            if cost.with_gets(gets).score() < *least {
-                *least = cost.with_gets(gets).score();
-                *routing = Routing { index: place, gets };
+            let score = cost.with_gets(gets).score();
+            if score < least_scores[at] {
+                least_scores[at] = score;
+                best[at] = Routing { index: place, gets };
             }
         }
     }
-    best.into_iter().map(|(routing, _)| routing).collect()
+    best
 }
 
 /// Each table alone with the queries that go to it, the main one first.
@@ -73,9 +79,18 @@ pub fn tables(scenario: &Scenario, routings: &[Routing]) -> Vec<Scenario> {
 }
 
 /// The same for code, which is written from the fields' declarations.
-pub fn table_models(model: &Model) -> Vec<Model> {
+pub(crate) fn table_models(model: &Model) -> Vec<Model> {
     let scenario = Scenario::generated(model.clone());
     tables(&scenario, &routings(&scenario)).iter().map(|table| Model::clone(&table.model)).collect()
+}
+
+/// One of those, by its name.
+pub fn table_named(model: &Model, name: &str) -> Result<Model, Error> {
+    let names: Vec<&str> = model.tables().map(|table| table.design.table.name.as_str()).collect();
+    match names.iter().position(|known| *known == name) {
+        Some(place) => Ok(table_models(model).swap_remove(place)),
+        None => Err(Error::from(say::no_such_table(name, names.join(", "))).suggest_nearest(name, &names)),
+    }
 }
 
 /// The table of a design that answers one query best, which need not be among the design's own.

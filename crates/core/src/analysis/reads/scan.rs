@@ -25,12 +25,6 @@ pub struct Scan {
 }
 
 impl Scan {
-    /// Whether HBase may return a row with this key.
-    pub fn returns(&self, key: &[u8]) -> bool {
-        let after = self.ranges.partition_point(|range| range.start.as_slice() <= key);
-        after > 0 && self.ranges[after - 1].holds(key) && self.passes(key)
-    }
-
     /// Whether the filter lets the key through.
     pub(super) fn passes(&self, key: &[u8]) -> bool {
         (self.rules.is_empty() || self.rules.iter().any(|rule| rule.passes(key)))

@@ -52,12 +52,6 @@ pub(super) fn segments(key: &Key, facts: &[Facts], expected_ranges: &[Option<(i6
     segments
 }
 
-/// Whether none of a few strings starts with another. Of many strings it says no.
-fn is_prefix_free(language: &Language) -> bool {
-    let Some(sorted) = language.enumerate(FEW_STRINGS) else { return false };
-    sorted.windows(2).all(|pair| !pair[1].starts_with(&pair[0]))
-}
-
 /// An open-ended encoding sorts only at the end of the key, or before a zero byte.
 fn drop_unended_orders(segments: &mut [Segment]) {
     for at in 1..segments.len() {
@@ -144,7 +138,7 @@ impl Segment {
             part,
             fields: expr.fields(),
             width,
-            prefix_free: width.is_some() || expr.ends_itself() || is_prefix_free(&language),
+            prefix_free: width.is_some() || expr.ends_itself() || language.is_prefix_free(FEW_STRINGS),
             language,
             literal: expr.constant().map(|value| value.joined()),
             repeatable: expr.is_repeatable(),

@@ -8,7 +8,7 @@ use crate::base::words::{Message, carried as say};
 use crate::data::sample::Values;
 use crate::data::scenario::Scenario;
 use crate::design::splits::Method;
-use crate::design::{Choice, Sampled, VERDICTS, fingerprint};
+use crate::design::{Choice, Sampled, fingerprint};
 
 /// The design as a link or a file should hold it: with declarations that describe the sample, and with its verdicts
 /// and counts. `report` must be the scenario's.
@@ -23,7 +23,6 @@ pub fn for_readers(scenario: &Scenario, report: &Report, values: Values) -> Draf
     }
 
     let Some(balance) = &report.balance else { return draft };
-    let name_of = |severity| VERDICTS.iter().find(|known| known.0 == severity).expect("each has a name").1;
     let regions = balance.rows.iter().map(|&rows| Setting::from(rows as i64)).collect();
     let mut settings = vec![
         ("of", fingerprint(&draft).into()),
@@ -34,12 +33,14 @@ pub fn for_readers(scenario: &Scenario, report: &Report, values: Values) -> Draf
         report.writes.as_ref().map(|writes| writes.hotspot.map_or(writes.hottest_write_share, |hot| hot.share));
     settings.extend(write_share.map(|share| ("write_share", ((share * 1e4).round() / 1e4).into())));
     for (aspect, name) in Aspect::ALL.into_iter().zip(["storage", "writes", "reads"]) {
-        settings.extend(report.verdicts.get(aspect).map(|verdict| (name, name_of(verdict.severity).into())));
+        settings.extend(
+            report.verdicts.get(aspect).map(|verdict| (name, Severity::name_of_verdict(verdict.severity).into())),
+        );
     }
     let mut findings: Vec<(&str, Setting)> = Vec::new();
     for fault in report.findings.iter().filter(|finding| finding.is_fault() && rests_on_rows(finding)) {
         if findings.iter().all(|(code, _)| *code != fault.code.name()) {
-            findings.push((fault.code.name(), name_of(Some(fault.severity)).into()));
+            findings.push((fault.code.name(), Severity::name_of_verdict(Some(fault.severity)).into()));
         }
     }
     settings.extend((!findings.is_empty()).then(|| ("findings", Setting::table(findings))));

@@ -1,6 +1,8 @@
 //! Everything that is known of a design, with its findings worst first and its verdicts.
 
 mod carried;
+mod doubts;
+mod headline;
 mod sample_findings;
 mod tables;
 mod verdict;
@@ -19,10 +21,11 @@ pub use workload::Section;
 use crate::analysis::balance::Balance;
 use crate::analysis::growth::{self, DEFAULT_HORIZON, Growth};
 use crate::analysis::periods::Periods;
-use crate::analysis::read_load::{ReadLoad, WorkingSet};
+use crate::analysis::read_load::ReadLoad;
 use crate::analysis::reads::{self, Cost, Routing};
 use crate::analysis::storage::{self, Storage};
 use crate::analysis::wide_rows::{self, RowLayout};
+use crate::analysis::working_set::WorkingSet;
 use crate::analysis::write_load::WriteLoad;
 use crate::analysis::writes::{self, Writes};
 use crate::base::finding::{Finding, Severity};

@@ -1,5 +1,6 @@
 //! What is wrong with the user's own rows and split keys, and how far they can be trusted.
 
+use crate::analysis::writes::sorted_places;
 use crate::base::bytes;
 use crate::base::draft::Edit;
 use crate::base::finding::{Basis, Code, Finding, Severity};
@@ -9,7 +10,7 @@ use crate::data::sample::{Problems, Sample};
 use crate::data::scenario::Scenario;
 use crate::design::model::Model;
 use crate::design::splits::Method;
-use crate::key::fields::{Column, Type};
+use crate::key::fields::{Column, Field, FieldKind, Type};
 
 /// How many lines a finding names.
 const LINES_NAMED: usize = 5;
@@ -36,9 +37,13 @@ fn broken_declaration(model: &Model, field: &str, problems: &Problems) -> Findin
         problems.first.iter().take(LINES_NAMED).map(|(line, cell)| say::on_line(cell.clone(), *line)).collect();
     let message = say::broken_declaration(problems.count, field, examples);
     let path = |setting: &str| format!("fields.{field}.{setting}");
-    let mut edits = ["pattern", "min", "max", "values", "weights"].map(|setting| Edit::remove(&path(setting))).to_vec();
-    let is_number = model.design.fields.iter().any(|declared| declared.name == field && declared.ty().is_number());
-    edits.push(Edit::set(&path("type"), if is_number { "integer" } else { "text" }));
+    let limits = ["pattern", "min", "max", "values", "weights", "cidr"];
+    let mut edits = limits.map(|setting| Edit::remove(&path(setting))).to_vec();
+    match model.design.fields.iter().find(|declared| declared.name == field).map(Field::undeclared) {
+        Some(FieldKind::Integer { .. }) => edits.push(Edit::set(&path("type"), "integer")),
+        Some(FieldKind::Text { .. }) => edits.push(Edit::set(&path("type"), "text")),
+        _ => {}
+    }
     Finding::new(Code::BrokenDeclaration, Severity::Warning, Basis::Measured, message)
         .fix(say::drop_declaration(field), edits)
 }
@@ -50,11 +55,9 @@ fn short_window(scenario: &Scenario, sample: &Sample) -> Option<Finding> {
     let field = part.fields().into_iter().find(|&field| key.fields[field].ty() == Type::Time)?;
     let drawn = scenario.spread(sample.len().min(8_192));
     let Column::Numbers(times) = drawn.batch.columns.get(field)? else { return None };
-    let mut by_time: Vec<(u64, u64)> = times.iter().map(|&time| time as u64).zip(0..).collect();
-    by_time.sort_unstable();
+    let by_time = sorted_places(times);
     // A hash, a remainder or a reversal of the time does not move one way with it.
-    let value =
-        |&(_, row): &(u64, u64)| part.eval(&drawn.batch.row(row as usize), row).ok().map(|value| value.joined());
+    let value = |&row: &usize| part.eval(&drawn.batch.row(row), row as u64).ok().map(|value| value.joined());
     let values: Vec<Vec<u8>> = by_time.iter().step_by(by_time.len().div_ceil(256).max(1)).filter_map(value).collect();
     if !values.is_sorted() && !values.iter().rev().is_sorted() {
         return None;

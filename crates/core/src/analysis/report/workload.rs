@@ -1,8 +1,9 @@
 //! What a report says of the workload and of the tables together, as the page, the review and the terminal list it.
 
 use super::{Report, Totals};
-use crate::analysis::read_load::{ReadLoad, WorkingSet};
+use crate::analysis::read_load::ReadLoad;
 use crate::analysis::wide_rows::RowLayout;
+use crate::analysis::working_set::WorkingSet;
 use crate::base::figure::Figure;
 use crate::base::words::{Message, tables as say};
 use crate::design::model::Model;

@@ -5,17 +5,10 @@ use super::cell::Cell;
 use crate::base::bytes::common_prefix;
 use crate::design::Encoding;
 
-/// Which optional fields a file gives every cell.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Extras {
-    pub sequence_id: bool,
-    pub tags: bool,
-}
-
-/// A data block that is being written. Cells come in HBase's order, all of one family.
+/// A data block that is being written. Cells come in HBase's order, all of one family and with no tags.
 pub struct Block<'a> {
     encoding: Encoding,
-    extras: Extras,
+    has_sequence_ids: bool,
     out: Vec<u8>,
     row_offsets: Vec<u32>,
     unencoded: usize,
@@ -25,9 +18,9 @@ pub struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
-    pub fn new(encoding: Encoding, extras: Extras) -> Block<'a> {
+    pub fn new(encoding: Encoding, has_sequence_ids: bool) -> Block<'a> {
         let (out, row_offsets, previous_key, key) = Default::default();
-        Block { encoding, extras, out, row_offsets, unencoded: 0, previous: None, previous_key, key }
+        Block { encoding, has_sequence_ids, out, row_offsets, unencoded: 0, previous: None, previous_key, key }
     }
 
     /// The bytes that the cells have added so far.
@@ -50,15 +43,8 @@ impl<'a> Block<'a> {
             Encoding::Diff => self.write_diff(&cell),
             Encoding::FastDiff => self.write_fast_diff(&cell),
         }
-        if self.extras.tags {
-            match self.encoding {
-                Encoding::None | Encoding::RowIndexV1 => self.out.extend((cell.tags.len() as u16).to_be_bytes()),
-                _ => write_compact(&mut self.out, cell.tags.len()),
-            }
-            self.out.extend_from_slice(cell.tags);
-        }
         let before = self.out.len();
-        if self.extras.sequence_id {
+        if self.has_sequence_ids {
             write_hadoop_long(&mut self.out, cell.sequence_id);
         }
         self.unencoded += cell.len() + self.out.len() - before;

@@ -15,7 +15,6 @@ pub struct Cell<'a> {
     pub timestamp: u64,
     pub kind: u8,
     pub value: &'a [u8],
-    pub tags: &'a [u8],
     pub sequence_id: u64,
 }
 
@@ -26,7 +25,7 @@ impl Cell<'_> {
 
     /// The length as a `KeyValue`.
     pub(super) fn len(&self) -> usize {
-        8 + self.key_len() + self.value.len() + if self.tags.is_empty() { 0 } else { 2 + self.tags.len() }
+        8 + self.key_len() + self.value.len()
     }
 
     pub(super) fn write_key(&self, out: &mut Vec<u8>) {

@@ -59,18 +59,12 @@ pub fn heap_ratio(model: &Model) -> f64 {
     heap_size(cell as u64) as f64 / cell
 }
 
-/// The mean length of the keys that could be built; `None` if there are none.
-pub(super) fn key_length(drawn: &Drawn) -> Option<f64> {
-    let built = drawn.built_keys().count();
-    (built > 0).then(|| drawn.keys.total_bytes() as f64 / built as f64)
-}
-
 pub(super) fn stretch(scenario: &Scenario) -> Option<(Anatomy, Stretch)> {
     let model = &scenario.model;
     let families = &model.design.table.families;
-    let affordable = KEY_BYTES / key_length(&scenario.spread(100))?;
+    let affordable = KEY_BYTES / scenario.spread(100).mean_key_length()?;
     let drawn = scenario.spread((affordable as usize).clamp(100, DRAWN_ROWS));
-    let key_length = key_length(&drawn)?;
+    let key_length = drawn.mean_key_length()?;
     let columns = columns(model, key_length);
     let anatomy = Anatomy::new(&columns, key_length);
 

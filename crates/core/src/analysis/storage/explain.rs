@@ -1,6 +1,6 @@
 //! The measurements in words.
 
-use super::draw::{Anatomy, key_length};
+use super::draw::Anatomy;
 use super::file::stand_in;
 use super::{Change, KeyCost, Storage};
 use crate::base::draft::Edit;
@@ -19,7 +19,7 @@ pub fn finding(scenario: &Scenario) -> Option<Finding> {
     if table.columns.len() < 3 || !table.families.iter().all(repeats_names) {
         return None;
     }
-    let anatomy = Anatomy::new(&table.columns, key_length(&scenario.spread(100))?);
+    let anatomy = Anatomy::new(&table.columns, scenario.spread(100).mean_key_length()?);
     let share = (anatomy.key + anatomy.family + anatomy.qualifier) / anatomy.total();
     (share > 0.5).then(|| {
         Finding::new(Code::RepeatedNames, Severity::Note, Basis::Measured, say::repeated_names(share, anatomy.cells))

@@ -1,15 +1,12 @@
 //! Cuts cells into the blocks of an HFile, and weighs the file under a compression codec.
 
-use super::block::{Block, Extras};
+use super::block::Block;
 use super::cell::Cell;
 use crate::base::bytes::common_prefix;
 use crate::design::{Compression, Encoding};
 
 const BLOCK_HEADER: usize = 33;
 const BYTES_PER_CHECKSUM: usize = 16_384;
-
-/// The 4 KB trailer, the file-info block and the headers of the index blocks.
-const FILE_OVERHEAD: usize = 4_096 + 450;
 
 /// An index entry but for its row: offset, size, key length, and the fixed fields of a key.
 const INDEX_ENTRY: usize = 8 + 4 + 1 + 12;
@@ -21,14 +18,14 @@ pub struct File {
 }
 
 impl File {
-    pub fn new(cells: &[Cell], encoding: Encoding, extras: Extras, block_size: usize) -> File {
+    pub fn new(cells: &[Cell], encoding: Encoding, has_sequence_ids: bool, block_size: usize) -> File {
         let mut file = File { payloads: Vec::new(), index: 0 };
-        let mut block = Block::new(encoding, extras);
+        let mut block = Block::new(encoding, has_sequence_ids);
         for (position, cell) in cells.iter().enumerate() {
             block.push(*cell);
             let next = cells.get(position + 1);
             if next.is_none() || block.is_full(block_size) {
-                file.payloads.push(std::mem::replace(&mut block, Block::new(encoding, extras)).finish());
+                file.payloads.push(std::mem::replace(&mut block, Block::new(encoding, has_sequence_ids)).finish());
                 // The index keeps only as much of a row as tells the two blocks apart.
                 file.index += INDEX_ENTRY + next.map_or(cell.row.len(), |next| common_prefix(cell.row, next.row) + 1);
             }
@@ -43,11 +40,6 @@ impl File {
     /// The bytes that grow with the data: the blocks and their index.
     pub fn data_size(&self, compression: Compression) -> usize {
         self.index + self.payloads.iter().map(|payload| on_disk(compressed_size(payload, compression))).sum::<usize>()
-    }
-
-    /// The whole file, without a Bloom filter.
-    pub fn size(&self, compression: Compression) -> usize {
-        self.data_size(compression) + FILE_OVERHEAD
     }
 }
 

@@ -12,7 +12,7 @@ mod values;
 
 use serde::{Deserialize, Serialize};
 
-pub use block::{Block, Extras};
+pub use block::Block;
 pub use cell::{Cell, PUT, heap_size};
 pub use draw::{Anatomy, heap_ratio};
 pub use explain::finding;

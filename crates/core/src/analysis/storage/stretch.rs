@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::block::Extras;
 use super::cell::{Cell, PUT, heap_size};
 use super::file::File;
 use super::values::{binary_width, write_as_binary, write_value};
@@ -24,7 +23,7 @@ const FEWEST_ROWS: usize = 8;
 const MOST_OVERRUN: f64 = 3.0;
 
 /// Compactions zero old sequence ids, and a zero takes one byte.
-const EXTRAS: Extras = Extras { sequence_id: true, tags: false };
+const HAS_SEQUENCE_IDS: bool = true;
 
 /// A change to the schema that keeps what the table says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -191,7 +190,7 @@ impl Stretch {
         let written = raw - Content::ALL.iter().map(|&content| store.unwritten(content)).sum::<f64>();
         let cells = self.cells(store, MOST_OVERRUN * self.length / self.stores.len() as f64);
         let measured = cells.iter().map(Cell::len).sum::<usize>() as f64;
-        let file = File::new(&cells, encoding, EXTRAS, store.block_size);
+        let file = File::new(&cells, encoding, HAS_SEQUENCE_IDS, store.block_size);
         let size_under = |&codec: &Compression| {
             let mut size = file.data_size(codec) as f64 * written / measured;
             for &content in Content::ALL {
@@ -271,7 +270,7 @@ impl Values {
 fn bulk_ratio(content: Content, codec: Compression) -> f64 {
     let mut value = Vec::new();
     write_value(&mut value, content, 1 << 16, &mut Random::new(0));
-    let file = File::new(&[Cell { value: &value, ..Cell::default() }], Encoding::None, EXTRAS, usize::MAX);
+    let file = File::new(&[Cell { value: &value, ..Cell::default() }], Encoding::None, HAS_SEQUENCE_IDS, usize::MAX);
     file.data_size(codec) as f64 / value.len() as f64
 }
 

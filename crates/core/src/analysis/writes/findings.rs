@@ -116,9 +116,10 @@ impl Writes {
             let finding = Finding::new(Code::HotRegion, hotspot.severity, Basis::Measured, say::wrong_splits(what));
             return uneven.is_none_or(|uneven| hotspot.severity < uneven).then_some(finding);
         }
-        let part = self.part_with_heavy_value(key).or(moving_part(key));
+        let heavy_part = self.part_with_heavy_value(key);
+        let part = heavy_part.or(moving_part(key));
         let message = match part {
-            Some(part) if self.part_with_heavy_value(key).is_some() => say::heavy_key(what, part.span.of(&key.source)),
+            Some(part) if heavy_part.is_some() => say::heavy_key(what, part.span.of(&key.source)),
             Some(part) if is_remainder_of_snowflake(key, part) => say::snowflake_salt(what, part.span.of(&key.source)),
             Some(part) if self.hot_from.is_some() => say::outgrown(what, part.span.of(&key.source)),
             Some(part) => say::moving_key(what, part.span.of(&key.source)),
@@ -131,7 +132,7 @@ impl Writes {
     /// The part that gathers a heavy value's rows, if it comes before any that follows time.
     fn part_with_heavy_value<'k>(&self, key: &'k Key) -> Option<&'k Expr> {
         let heavy = self.heavy_value.as_ref()?;
-        let is_steady = |part: &&Expr| part.fields().iter().all(|&field| !key.fields[field].moves_with_time());
+        let is_steady = |part: &&Expr| !key.moves_with_time(part);
         let has_it = |part: &&Expr| part.fields().iter().any(|&field| key.fields[field].name == heavy.field);
         key.parts.iter().take_while(is_steady).find(has_it)
     }
@@ -155,7 +156,7 @@ impl Writes {
 
 /// The first part of the key that follows time.
 fn moving_part(key: &Key) -> Option<&Expr> {
-    key.parts.iter().find(|part| part.fields().iter().any(|&field| key.fields[field].moves_with_time()))
+    key.parts.iter().find(|part| key.moves_with_time(part))
 }
 
 fn is_remainder_of_snowflake(key: &Key, part: &Expr) -> bool {

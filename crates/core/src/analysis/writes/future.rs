@@ -95,8 +95,7 @@ impl<'a> Future<'a> {
         let longest_split = model.regions.splits().iter().map(<[u8]>::len).max()?;
         let extents: Vec<Extent> = last.batch.columns.iter().map(Extent::measured).collect();
         let deciding = &key.parts[..key.parts_spelling(longest_split, &extents)];
-        let moves = |part: &&Expr| part.fields().iter().any(|&field| key.fields[field].moves_with_time());
-        let moving: Vec<&Expr> = deciding.iter().filter(moves).collect();
+        let moving: Vec<&Expr> = deciding.iter().filter(|part| key.moves_with_time(part)).collect();
         if moving.is_empty() {
             return None;
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::moment::{ASSUMED_SERVERS, Load, Moment, Scale, busiest, count, total};
+use super::moment::{Load, Moment, Scale, busiest, count, judged_servers, total};
 use crate::base::bytes::Packed;
 use crate::base::finding::Severity;
 use crate::base::regions::Regions;
@@ -63,7 +63,7 @@ impl Hotspot {
         if actual.is_none() && regions.count() > 1 {
             return None;
         }
-        let servers = model.design.cluster.servers.unwrap_or(ASSUMED_SERVERS).clamp(FEWEST_SERVERS, MOST_SERVERS);
+        let servers = judged_servers(model).clamp(FEWEST_SERVERS, MOST_SERVERS);
         let parts = FEWEST_PARTS.max(servers * PARTS_PER_SERVER);
         let stored = scenario.spread(parts * ROWS_PER_PART).keys;
         let ideal = ideal_regions(&stored, parts);
@@ -189,8 +189,7 @@ impl HeavyValue {
                 all.push(moment.batch.row(row));
             }
         }
-        let fields = key.parts.iter().flat_map(|part| part.fields());
-        fields.filter(|&field| !key.fields[field].moves_with_time()).find_map(|field| {
+        key.used_fields().into_iter().filter(|&field| !key.fields[field].moves_with_time()).find_map(|field| {
             let mut values: Vec<&Value> = in_busiest.iter().map(|&row| &all[row][field]).collect();
             values.sort_unstable();
             let commonest = values.chunk_by(|a, b| a == b).max_by_key(|run| run.len())?;

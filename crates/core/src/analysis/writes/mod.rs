@@ -13,8 +13,7 @@ pub use future::{Expiry, When, expiry};
 pub use heat::{HeatColumn, HeatMap};
 pub use hotspot::{HeavyValue, Hotspot, Path};
 pub use moment::Moment;
-pub(crate) use moment::{ASSUMED_SERVERS, Load, Scale, loads, without_luck};
-pub use timeline::write_order;
+pub(crate) use moment::{Load, Scale, judged_servers, loads, without_luck};
 
 use crate::base::finding::Severity;
 use crate::base::random::Random;
@@ -23,7 +22,7 @@ use crate::data::scenario::Scenario;
 use future::Future;
 pub(crate) use hotspot::median;
 use moment::count;
-pub(crate) use timeline::{FEWEST_ROWS, Timeline};
+pub(crate) use timeline::{FEWEST_ROWS, Timeline, sorted_places, write_order};
 
 /// The report looks at this many moments, and at up to this many rows of each.
 const MOMENTS: usize = 15;

@@ -3,6 +3,7 @@
 use libm::log;
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::balance::surprise;
 use crate::base::bytes::Packed;
 use crate::base::finding::Severity;
 use crate::base::regions::Regions;
@@ -17,7 +18,7 @@ const GROSS_FACTOR: f64 = 3.0;
 const TOLERANCE: f64 = 0.99;
 
 /// What a key is judged for when the design gives no number of servers.
-pub(crate) const ASSUMED_SERVERS: usize = 10;
+pub(super) const ASSUMED_SERVERS: usize = 10;
 
 /// Even writes pass for hot in fewer than one moment in this many.
 const NOISE_ODDS: f64 = 10_000.0;
@@ -42,6 +43,10 @@ pub(crate) struct Load {
     pub rows: u32,
 }
 
+pub(crate) fn judged_servers(model: &Model) -> usize {
+    model.design.cluster.servers.unwrap_or(ASSUMED_SERVERS)
+}
+
 /// What counts as hot for a table on a cluster.
 #[derive(Clone, Copy)]
 pub(crate) struct Scale {
@@ -51,7 +56,7 @@ pub(crate) struct Scale {
 
 impl Scale {
     pub fn new(model: &Model, regions: usize) -> Scale {
-        Scale { regions, servers: model.design.cluster.servers.unwrap_or(ASSUMED_SERVERS) }
+        Scale { regions, servers: judged_servers(model) }
     }
 
     /// Writes are as even as they need be when each server has its share, however few regions
@@ -70,11 +75,10 @@ impl Scale {
         f64::min(factor * self.even_share(), (1.0 + self.even_share()) / 2.0)
     }
 
-    /// Whether a share of so many rows is more than chance gives the luckiest region (Chernoff's bound).
+    /// Whether a share of so many rows is more than chance gives the luckiest region.
     fn is_beyond_chance(self, share: f64, rows: f64) -> bool {
         let even = self.even_share();
-        let rest = if share < 1.0 { (1.0 - share) * log((1.0 - share) / (1.0 - even)) } else { 0.0 };
-        self.regions > 1 && share > even && rows * (share * log(share / even) + rest) > log(NOISE_ODDS / even)
+        self.regions > 1 && share > even && surprise(share, even, rows) > log(NOISE_ODDS / even)
     }
 
     /// How grave a share is that was measured on so many rows, and has no luck in it.

@@ -27,8 +27,7 @@ const COMPARED_AT: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
 const COMPARED_PARTS: usize = 32;
 
 /// The fields that may rise as rows are written: the one that the design names, else the times, else the sequences.
-/// Those of the key come first,
-/// in its order, so that nothing depends on the order of their declarations.
+/// Those of the key come first, in its order, so that nothing depends on the order of their declarations.
 fn clocks(key: &Key, design: &Design) -> Vec<usize> {
     let named = design.writes.ordered_by.as_deref().map(str::trim);
     if let Some(named) = key.fields.iter().position(|field| Some(field.name.as_str()) == named) {
@@ -44,23 +43,25 @@ fn clocks(key: &Key, design: &Design) -> Vec<usize> {
 }
 
 /// The drawn rows' indexes in the order of writing; `None` if nothing in them rises.
-pub fn write_order(scenario: &Scenario, drawn: &Drawn) -> Option<Vec<usize>> {
+pub(crate) fn write_order(scenario: &Scenario, drawn: &Drawn) -> Option<Vec<usize>> {
     let clocks = clocks(scenario.model.key.as_ref()?, &scenario.model.design);
     let chosen = if clocks.len() > 1 { Timeline::new(scenario).and_then(|timeline| timeline.clock) } else { None };
     order_by(chosen.or(clocks.first().copied())?, scenario, drawn)
 }
 
 fn order_by(clock: usize, scenario: &Scenario, drawn: &Drawn) -> Option<Vec<usize>> {
-    let clock = scenario.model.key.as_ref()?.fields[clock].readings(drawn.batch.columns.get(clock)?);
-    let unsigned = |&time: &i64| time.cast_unsigned() ^ 1 << 63;
-    let times: Vec<u64> =
-        if scenario.sample.is_some() { clock.iter().map(unsigned).collect() } else { drawn.numbers.clone() };
-    let mut sorted = times.clone();
-    sorted.sort_unstable();
-    let rank = |(time, index): (&u64, u64)| (sorted.partition_point(|other| other < time) as u64) << 32 | index;
-    let mut ranked: Vec<u64> = times.iter().zip(0..).map(rank).collect();
-    ranked.sort_unstable();
-    Some(ranked.into_iter().map(|entry| entry as u32 as usize).collect())
+    let readings = scenario.model.key.as_ref()?.fields[clock].readings(drawn.batch.columns.get(clock)?);
+    if scenario.sample.is_some() {
+        return Some(sorted_places(&readings));
+    }
+    Some(sorted_places(&drawn.numbers.iter().map(|&number| number as i64).collect::<Vec<_>>()))
+}
+
+/// The places of some readings of a clock, earliest first. Equal ones keep their order.
+pub(crate) fn sorted_places(readings: &[i64]) -> Vec<usize> {
+    let mut placed: Vec<(i64, usize)> = readings.iter().copied().zip(0..).collect();
+    placed.sort_unstable();
+    placed.into_iter().map(|(_, place)| place).collect()
 }
 
 pub(crate) struct Timeline<'a> {

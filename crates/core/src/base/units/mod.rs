@@ -157,3 +157,9 @@ fn split_unit(text: &str) -> (&str, &str) {
 fn factor(units: &Units, unit: &str) -> Option<u64> {
     units.iter().find(|(names, _)| names.split(' ').any(|name| name.eq_ignore_ascii_case(unit))).map(|unit| unit.1)
 }
+
+/// A [`duration`] in which something happened, so not zero.
+pub fn elapsed(text: &str) -> Result<i64, Error> {
+    let millis = duration(text)?;
+    if millis > 0 { Ok(millis) } else { Err(say::no_time().into()) }
+}

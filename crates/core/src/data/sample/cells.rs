@@ -49,7 +49,7 @@ impl Audit {
 
 /// Refuses a cell whose real content is lost, since hashing what is left would mislead.
 #[inline]
-pub fn check_cell(cell: &[u8]) -> Result<(), Message> {
+pub(crate) fn check_cell(cell: &[u8]) -> Result<(), Message> {
     if is_rounded_number(cell) {
         return Err(say::rounded_number(&*String::from_utf8_lossy(cell)));
     }
@@ -143,7 +143,7 @@ impl CellReader {
             let cells = &sample.columns()[index].1;
             let bytes = cells.strings().data;
             let is_text = field.ty() == Type::Text;
-            let may_be_damaged = !bytes.is_ascii() || memchr::memchr2(b'E', b'e', bytes).is_some();
+            let may_be_damaged = !rowkey_kernel::is_ascii(bytes) || memchr::memchr2(b'E', b'e', bytes).is_some();
             let may_be_reformatted = is_text && memchr::memchr2(b'.', b',', bytes).is_some();
             let is_refused = |cell: &[u8]| {
                 check_cell(cell).is_err() || may_be_reformatted && str::from_utf8(cell).is_ok_and(is_reformatted_number)

@@ -89,7 +89,7 @@ fn described(field: &Field, column: &Column, counts: &Counts, values: Values) ->
     }
     let numbers = || counts.values.iter().filter_map(|(value, _)| value.number());
     let (least, most) = (numbers().min().unwrap_or(0), numbers().max().unwrap_or(0));
-    let (least, most) = if values == Values::Named { (least, most) } else { (-rounded_up(-least), rounded_up(most)) };
+    let (least, most) = if values == Values::Named { (least, most) } else { widened(least, most) };
     let distinct = ("distinct", counts.distinct().map(|distinct| Setting::from(distinct as i64)));
     match field.kind {
         FieldKind::Text { .. } => {
@@ -137,10 +137,12 @@ fn skew(counts: &Counts, named: usize, distinct: u64) -> Option<Setting> {
     Some(Setting::from(f64::from(hundredths[found.min(999)]) / 100.0))
 }
 
-/// The next number that has two significant digits.
-fn rounded_up(number: i64) -> i64 {
-    let unit = 10_i64.pow(number.unsigned_abs().checked_ilog10().unwrap_or(0).saturating_sub(1));
-    number.saturating_add(unit - 1).div_euclid(unit) * unit
+/// Each bound, moved outwards to two significant digits or to the end of the integers.
+fn widened(least: i64, most: i64) -> (i64, i64) {
+    let unit = |number: i64| 10_i64.pow(number.unsigned_abs().checked_ilog10().unwrap_or(0).saturating_sub(1));
+    let below = least.rem_euclid(unit(least));
+    let above = (unit(most) - most.rem_euclid(unit(most))) % unit(most);
+    (least.saturating_sub(below), most.saturating_add(above))
 }
 
 /// Classes of characters, and no letter or digit of any one value. `None` if no pattern fits them all.
@@ -212,11 +214,16 @@ impl Counts {
         count as f64 / self.rows as f64
     }
 
-    /// The values seen, and those that the ones seen once and twice suggest were missed (Chao's estimate).
-    /// `None` when none repeats.
     fn distinct(&self) -> Option<u64> {
-        let seen = |times: usize| self.values.iter().filter(|(_, count)| *count == times).count() as f64;
-        let missed = seen(1) * (seen(1) - 1.0) / (2.0 * (seen(2) + 1.0));
-        (self.values.len() < self.rows).then(|| self.values.len() as u64 + missed.round() as u64)
+        let frequencies: Vec<usize> = self.values.iter().map(|(_, count)| *count).collect();
+        estimated_values(&frequencies).map(|values| values.round() as u64)
     }
+}
+
+/// The values that were seen so often each, and those that the ones seen once and twice suggest were missed (Chao's
+/// estimate). `None` when none repeats.
+pub(crate) fn estimated_values(frequencies: &[usize]) -> Option<f64> {
+    let seen = |times: usize| frequencies.iter().filter(|&&count| count == times).count() as f64;
+    let (all, once, twice) = (frequencies.len() as f64, seen(1), seen(2));
+    (once < all).then(|| all + once * (once - 1.0) / (2.0 * (twice + 1.0)))
 }

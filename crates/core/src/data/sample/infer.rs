@@ -73,17 +73,28 @@ impl Sample {
         let mut fields = Vec::new();
         let mut chosen = column;
         for (name, cells) in self.columns() {
-            let known = declared.iter().find(|field| same_name(&field.0, name));
-            chosen = known.filter(|_| name == column).map_or(chosen, |field| &field.0);
+            if let Some(known) = declared.iter().find(|field| same_name(&field.0, name)) {
+                if name == column {
+                    chosen = &known.0;
+                }
+                fields.push(known.clone());
+                continue;
+            }
             // A declared column with a bad cell costs the row, so only times are declared unasked.
-            let inferred = || Some(infer_type(name, cells)).filter(|&ty| ty == "time" || name == column);
-            fields.extend(known.cloned().or_else(|| Some((name.clone(), declaration(inferred()?, cells)))));
+            let ty = infer_type(name, cells);
+            if ty == "time" || name == column {
+                fields.push((name.clone(), declaration(ty, cells)));
+            }
         }
         let unfed: Vec<_> = declared.iter().filter(|field| !fields.contains(field)).cloned().collect();
         let loses_fields = afresh && !unfed.is_empty();
-        fields.extend(unfed.into_iter().filter(|_| !afresh));
+        if !afresh {
+            fields.extend(unfed);
+        }
         let mut edits = vec![Edit::set("key", key::quote_name(chosen)), Edit::set("fields", Setting::Table(fields))];
-        edits.extend(loses_fields.then(|| Edit::remove("queries")));
+        if loses_fields {
+            edits.push(Edit::remove("queries"));
+        }
         edits
     }
 }

@@ -1,7 +1,6 @@
 //! Keeps a bounded, fair choice of the rows that stream past.
 
 use rowkey_kernel::random::low_draws;
-use rowkey_kernel::strings::gather;
 use serde::{Deserialize, Serialize};
 
 use super::Sample;
@@ -9,7 +8,7 @@ use super::Sample;
 /// The most rows that are kept.
 pub const KEPT_ROWS: usize = 200_000;
 /// The most memory that the kept cells take. The page holds a copy in each worker that needs one.
-pub const KEPT_BYTES: usize = 10 << 20;
+const KEPT_BYTES: usize = 10 << 20;
 
 const SEED: u64 = 0x5A4D_504C;
 /// Tickets are compared by rank: the top bits of the ticket as a float, so that ranks are about 1% apart.
@@ -24,19 +23,34 @@ pub struct Keeper {
     kept: Option<Sample>,
     /// Of each kept row.
     ranks: Vec<u16>,
-    /// By rank, the kept rows and their bytes.
-    totals: Vec<(usize, usize)>,
+    /// By rank. Those that are too high to keep have been cut off.
+    by_rank: Vec<Amount>,
+    kept_amount: Amount,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Amount {
+    rows: usize,
     bytes: usize,
+}
+
+impl Amount {
+    fn add_row(&mut self, bytes: usize) {
+        self.rows += 1;
+        self.bytes += bytes;
+    }
 }
 
 impl Keeper {
     pub fn add(&mut self, chunk: &Sample) {
         if self.kept.is_none() {
-            self.totals = vec![(0, 0); RANKS];
+            self.kept = Some(Sample { total: 0, ..chunk.picked(&[]) });
+            self.by_rank = vec![Amount::default(); RANKS];
         }
-        let most = f32::from_bits((self.totals.len() as u32) << RANK_SHIFT) as u64;
-        let ranked = |(row, ticket): (usize, u64)| (row, ((ticket as f32).to_bits() >> RANK_SHIFT) as u16);
-        self.take(chunk, low_draws(SEED, &chunk.lines, most).into_iter().map(ranked).collect());
+        let highest_ticket = f32::from_bits((self.by_rank.len() as u32) << RANK_SHIFT) as u64;
+        let rank = |ticket: u64| ((ticket as f32).to_bits() >> RANK_SHIFT) as u16;
+        let low = low_draws(SEED, &chunk.lines, highest_ticket);
+        self.take(chunk, &mut low.into_iter().map(|(place, ticket)| (place, rank(ticket))));
     }
 
     /// Adds what another keeper kept of other lines of the same file. The result is what one would have kept of them all.
@@ -47,34 +61,31 @@ impl Keeper {
             return;
         }
         // The other has none left of the ranks that it dropped, so ours of those go too.
-        for (_, bytes) in self.totals.drain(other.totals.len().min(self.totals.len())..) {
-            self.bytes -= bytes;
+        while self.by_rank.len() > other.by_rank.len() {
+            self.drop_highest_rank();
         }
-        self.take(theirs, other.ranks.iter().copied().enumerate().collect());
+        self.take(theirs, &mut other.ranks.iter().copied().enumerate());
     }
 
     /// Counts all of a source's rows, and keeps those at these places if their ranks are low enough.
-    fn take(&mut self, source: &Sample, places_and_ranks: Vec<(usize, u16)>) {
-        let kept = self.kept.get_or_insert_with(|| {
-            let mut empty = source.clone();
-            empty.clear();
-            Sample { total: 0, ..empty }
-        });
+    fn take(&mut self, source: &Sample, places_and_ranks: &mut dyn Iterator<Item = (usize, u16)>) {
+        let Some(kept) = &mut self.kept else { return };
         let (from, mut to) = (source.rows.lists(), kept.rows.lists_mut());
-        for (row, rank) in places_and_ranks {
-            // Ranks that are too high to keep have been cut from the totals.
-            let Some(total) = self.totals.get_mut(usize::from(rank)) else { continue };
+        for (place, rank) in places_and_ranks {
+            let Some(of_rank) = self.by_rank.get_mut(usize::from(rank)) else { continue };
             let mut bytes = 0;
             for (from, to) in from.iter().zip(&mut to) {
-                to.push(from.get(row));
-                bytes += from.get(row).len() + size_of::<u32>();
+                let cell = from.get(place);
+                to.push(cell);
+                bytes += cell.len() + size_of::<u32>();
             }
-            (*total, self.bytes) = ((total.0 + 1, total.1 + bytes), self.bytes + bytes);
-            kept.lines.push(source.lines[row]);
+            of_rank.add_row(bytes);
+            self.kept_amount.add_row(bytes);
+            kept.lines.push(source.lines[place]);
             self.ranks.push(rank);
         }
         kept.total += source.total;
-        if self.ranks.len() > KEPT_ROWS * 3 / 2 || self.bytes > KEPT_BYTES * 3 / 2 {
+        if self.ranks.len() > KEPT_ROWS * 3 / 2 || self.kept_amount.bytes > KEPT_BYTES * 3 / 2 {
             self.thin();
         }
     }
@@ -88,20 +99,21 @@ impl Keeper {
     /// Drops the highest ranks until both limits hold. What is left in the end does not depend on
     /// when this ran, and so not on how the file was cut into chunks.
     pub fn thin(&mut self) {
+        while self.kept_amount.rows > KEPT_ROWS || self.kept_amount.bytes > KEPT_BYTES {
+            self.drop_highest_rank();
+        }
         let Some(kept) = &mut self.kept else { return };
-        let mut rows: usize = self.totals.iter().map(|total| total.0).sum();
-        while rows > KEPT_ROWS || self.bytes > KEPT_BYTES {
-            let dropped = self.totals.pop().unwrap_or((rows, self.bytes));
-            (rows, self.bytes) = (rows - dropped.0, self.bytes - dropped.1);
-        }
         let mut staying: Vec<usize> =
-            (0..self.ranks.len()).filter(|&row| usize::from(self.ranks[row]) < self.totals.len()).collect();
+            (0..self.ranks.len()).filter(|&place| usize::from(self.ranks[place]) < self.by_rank.len()).collect();
         // Merged rows go back into the file's order.
-        staying.sort_by_key(|&row| kept.lines[row]);
-        for list in kept.rows.lists_mut() {
-            gather(std::mem::take(list).strings(), &staying, list.output());
-        }
-        kept.lines = staying.iter().map(|&row| kept.lines[row]).collect();
-        self.ranks = staying.iter().map(|&row| self.ranks[row]).collect();
+        staying.sort_by_key(|&place| kept.lines[place]);
+        *kept = kept.picked(&staying);
+        self.ranks = staying.iter().map(|&place| self.ranks[place]).collect();
+    }
+
+    fn drop_highest_rank(&mut self) {
+        let dropped = self.by_rank.pop().expect("every kept row has a rank");
+        self.kept_amount.rows -= dropped.rows;
+        self.kept_amount.bytes -= dropped.bytes;
     }
 }

@@ -10,20 +10,23 @@ mod keeper;
 mod problems;
 mod structure;
 
+use rowkey_kernel::strings::gather;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use cells::is_reformatted_number;
-pub use cells::{Audit, CellReader, check_cell};
+pub use cells::{Audit, CellReader};
+pub(crate) use cells::{check_cell, is_reformatted_number};
 pub use dates::DateOrder;
 pub use declare::Values;
+pub(crate) use declare::estimated_values;
 pub use infer::infer_type;
-pub use keeper::{KEPT_BYTES, KEPT_ROWS, Keeper};
+pub use keeper::{KEPT_ROWS, Keeper};
 pub use problems::Problems;
 pub use structure::{Piece, PieceKind, structure};
 
 use crate::base::bytes::Packed;
 use crate::base::error::Error;
 pub use crate::base::names::{identifier, same_name};
+use crate::base::random;
 use crate::base::words::Message;
 use crate::design::model::Input;
 use crate::key::fields::{Batch, Field};
@@ -167,6 +170,33 @@ impl Sample {
         let (mut batch, mut numbers, mut audit) = (reader.empty_batch(), Vec::new(), Audit::default());
         reader.read_all(self, &mut batch, &mut numbers, &mut audit);
         Ok((Usable { numbers, batch }, audit))
+    }
+
+    /// Up to `count` of the kept rows: one from each equal stretch of them.
+    pub(crate) fn thinned(&self, count: usize) -> Sample {
+        let (all, count) = (self.len() as u64, self.len().min(count) as u64);
+        let pick = |index: u64| {
+            let (start, end) = (index * all / count, (index + 1) * all / count);
+            (start + random::draw(0, index) % (end - start)) as usize
+        };
+        self.picked(&(0..count).map(pick).collect::<Vec<_>>())
+    }
+
+    /// The same sample with only the kept rows at these places.
+    fn picked(&self, places: &[usize]) -> Sample {
+        let pick = |list: &Packed| {
+            let mut picked = Packed::default();
+            gather(list.strings(), places, picked.output());
+            picked
+        };
+        let rows = match &self.rows {
+            SampleRows::Keys(keys) => SampleRows::Keys(pick(keys)),
+            SampleRows::Columns(columns) => {
+                SampleRows::Columns(columns.iter().map(|(name, cells)| (name.clone(), pick(cells))).collect())
+            }
+        };
+        let lines = places.iter().map(|&place| self.lines[place]).collect();
+        Sample { rows, lines, skipped: self.skipped.clone(), doubt: self.doubt.clone(), ..*self }
     }
 
     /// Empties the rows and keeps their memory.

@@ -81,6 +81,16 @@ impl Family {
         self.retention.and_then(|millis| i32::try_from((millis + 999) / 1000).ok())
     }
 
+    /// How many versions of a cell outlive the TTL.
+    pub(crate) fn min_versions(&self) -> u32 {
+        self.attributes.get("MIN_VERSIONS").and_then(|versions| versions.trim().parse().ok()).unwrap_or(0)
+    }
+
+    /// After how many milliseconds nothing is left of a row; `None` if something always is.
+    pub(crate) fn lifetime(&self) -> Option<i64> {
+        self.retention.filter(|_| self.min_versions() == 0)
+    }
+
     /// What differs from HBase's defaults.
     pub fn descriptor(&self) -> Descriptor {
         let mut family = Descriptor::default();

@@ -17,7 +17,8 @@ pub use declare::{Declaration, Form};
 pub use family::{FOREVER, Family, MAX_FAMILIES, family_name};
 pub use fields::{FIELD_TYPES, FieldType, MAX_FIELDS, is_field_name};
 pub use read::{Index, MAX_INDEXES, Query, Waiver, locate};
-pub use sampled::{Sampled, VERDICTS, fingerprint};
+pub use sampled::{Sampled, fingerprint};
+pub(super) use section::position_among;
 pub use table::{MAX_COLUMNS, Table, TableColumn, table_name};
 pub use workload::Workload;
 

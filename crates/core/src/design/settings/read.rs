@@ -61,6 +61,13 @@ settings! {
     }
 }
 
+impl Query {
+    /// A blank query keeps its place, and is never asked.
+    pub fn is_blank(&self) -> bool {
+        self.condition.trim().is_empty()
+    }
+}
+
 settings! {
     /// `[[indexes]]`: a second table, which is written with the first.
     #[derive(Clone, Debug, PartialEq)]

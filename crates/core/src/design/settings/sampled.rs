@@ -14,13 +14,7 @@ use crate::base::units;
 use crate::base::words::design as say;
 use crate::design::MAX_ROWS;
 
-/// A verdict's severities, by their names.
-pub const VERDICTS: [(Option<Severity>, &str); 4] = [
-    (None, "good"),
-    (Some(Severity::Note), "note"),
-    (Some(Severity::Warning), "warning"),
-    (Some(Severity::Error), "error"),
-];
+const VERDICTS: [Option<Severity>; 4] = [None, Some(Severity::Note), Some(Severity::Warning), Some(Severity::Error)];
 
 settings! {
     pub(super) struct SampledSettings {
@@ -76,8 +70,8 @@ pub(super) fn read(root: &Section, name: &str) -> Result<Option<Sampled>, Error>
 }
 
 fn severity(text: &str) -> Result<Option<Severity>, Error> {
-    let found = VERDICTS.iter().find(|(_, name)| *name == text).map(|(severity, _)| *severity);
-    found.ok_or_else(|| say::unknown_choice(text, VERDICTS.map(|(_, name)| name).join(", ")).into())
+    let found = VERDICTS.into_iter().find(|&severity| Severity::name_of_verdict(severity) == text);
+    found.ok_or_else(|| say::unknown_choice(text, VERDICTS.map(Severity::name_of_verdict).join(", ")).into())
 }
 
 fn findings(section: &Section, name: &str) -> Result<Vec<(Code, Severity)>, Error> {

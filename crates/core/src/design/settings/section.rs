@@ -113,14 +113,16 @@ impl<'a> Section<'a> {
     /// Which of `names` a setting is. Case and punctuation are free, and HBase's class names work.
     pub fn position(&self, name: &str, names: &[&str]) -> Result<Option<usize>, Error> {
         let Some(text) = self.text(name)? else { return Ok(None) };
-        let fold =
-            |name: &str| name.rsplit('.').next().unwrap_or(name).to_ascii_lowercase().replace(['_', '-', ' '], "");
-        let typed = fold(&text);
-        let suffixes = ["", "split", "stringsplit", "splitpolicy", "regionsplitpolicy"];
-        let found =
-            names.iter().position(|name| typed.strip_prefix(&fold(name)).is_some_and(|rest| suffixes.contains(&rest)));
-        found
+        position_among(&text, names)
             .map(Some)
             .ok_or_else(|| self.error(name, say::unknown_choice(&text, names.join(", "))).suggest_nearest(&text, names))
     }
+}
+
+/// Which of the names was typed, in any case or as HBase's class.
+pub(crate) fn position_among(typed: &str, names: &[&str]) -> Option<usize> {
+    const SUFFIXES: [&str; 5] = ["", "split", "stringsplit", "splitpolicy", "regionsplitpolicy"];
+    let fold = |name: &str| name.rsplit('.').next().unwrap_or(name).to_ascii_lowercase().replace(['_', '-', ' '], "");
+    let typed = fold(typed);
+    names.iter().position(|name| typed.strip_prefix(&fold(name)).is_some_and(|rest| SUFFIXES.contains(&rest)))
 }

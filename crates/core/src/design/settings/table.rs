@@ -145,13 +145,17 @@ fn qualifier(text: &str) -> Result<String, Error> {
 
 /// The rules of HBase's `TableName`.
 pub fn table_name(text: &str) -> Result<String, Error> {
+    const LONGEST_TABLE_NAME: usize = 255;
     let text = text.trim();
+    if text.len() > LONGEST_TABLE_NAME {
+        return Err(say::long_table_name(LONGEST_TABLE_NAME).into());
+    }
     let (namespace, name) = text.split_once(':').unwrap_or(("default", text));
     // Java tests one UTF-16 unit at a time, and takes only decimal digits for digits.
     let word = |c: char| (c.is_alphabetic() || c.is_ascii_digit() || c == '_') && c.len_utf16() == 1;
     let reserved = |part: &str| part.is_empty() || part == "zookeeper";
     let name_is_legal = name.starts_with(word) && name.chars().all(|c| word(c) || c == '-' || c == '.');
-    if reserved(namespace) || reserved(name) || !namespace.chars().all(word) || !name_is_legal || text.len() > 255 {
+    if reserved(namespace) || reserved(name) || !namespace.chars().all(word) || !name_is_legal {
         return Err(say::bad_table_name(text).into());
     }
     Ok(text.to_owned())

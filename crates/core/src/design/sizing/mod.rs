@@ -18,6 +18,7 @@ pub use rewrites::Rewrites;
 use self::volume::Volume;
 use crate::base::draft::Edit;
 use crate::base::finding::Basis;
+use crate::base::regions::MAX_REGIONS;
 use crate::base::words::{Message, sizing as say};
 use crate::design::Design;
 
@@ -81,6 +82,11 @@ impl Step {
 }
 
 impl Sizing {
+    /// The recommended regions, or as many as a design can have.
+    pub(crate) fn regions_to_make(&self) -> usize {
+        self.regions.min(MAX_REGIONS as u64) as usize
+    }
+
     /// `key_length` matters only when the table lists its columns, each of which repeats the key.
     pub fn new(design: &Design, key_length: u64) -> Sizing {
         let (table, cluster) = (&design.table, &design.cluster);

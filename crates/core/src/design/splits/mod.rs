@@ -13,11 +13,12 @@ pub use fit::{Fit, fit};
 pub use slips::slip;
 
 use crate::base::bytes::{self, Packed};
-use crate::base::draft::Edit;
+use crate::base::draft::{Draft, Edit};
 use crate::base::error::Error;
 use crate::base::regions::Regions;
 use crate::base::words::splits as say;
 use crate::design::Choice;
+use crate::design::settings::position_among;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Method {
@@ -34,6 +35,13 @@ pub enum Method {
     Fitted,
 }
 
+impl Method {
+    /// The one that a draft names, whatever else is wrong with the draft.
+    pub fn typed_in(draft: &Draft) -> Option<Method> {
+        position_among(&draft.text("splits.method"), Method::NAMES).map(|place| Method::ALL[place])
+    }
+}
+
 /// `[splits]`. A setting that the method does not use is kept and ignored.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Splits {
@@ -45,8 +53,9 @@ pub struct Splits {
     pub keys: Packed,
 }
 
-/// The edits that choose a method, with nothing left of the old one.
-pub(crate) fn edits(method: Method, regions: Option<usize>) -> Vec<Edit> {
+/// The edits that choose a method, with nothing left of the old one. A salt's buckets decide their own number.
+pub(crate) fn edits(method: Method, regions: usize) -> Vec<Edit> {
+    let regions = (!matches!(method, Method::Buckets | Method::None)).then_some(regions);
     let mut edits = vec![
         Edit::set("splits.method", method.name()),
         Edit { path: "splits.regions".to_owned(), value: regions.map(Into::into) },

@@ -143,11 +143,7 @@ impl RowReader for CsvReader {
         if self.is_between_rows(number) { unquoted(text.as_bytes()) } else { Taken::default() }
     }
 
-    fn lose_line(&mut self, out: &mut Output) {
-        self.finish(out);
-    }
-
-    fn finish(&mut self, out: &mut Output) {
+    fn end_record(&mut self, out: &mut Output) {
         if let Some(record) = self.open.take() {
             self.give_up_record(&record, out);
         }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 
-use serde::de::{Error as _, MapAccess, Visitor};
+use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
@@ -66,10 +66,21 @@ impl<'a> Visitor<'a> for RawMembers {
     }
 }
 
+enum Unread {
+    NoObject,
+    TooDeep,
+}
+
+impl From<serde_json::Error> for Unread {
+    fn from(_: serde_json::Error) -> Unread {
+        Unread::NoObject
+    }
+}
+
 /// The members of an object that lies inside `depth` others, with those of its inner objects in their place.
-fn members(object: &str, depth: usize) -> serde_json::Result<Vec<Member<'_>>> {
+fn members(object: &str, depth: usize) -> Result<Vec<Member<'_>>, Unread> {
     if depth >= DEEPEST {
-        return Err(serde_json::Error::custom("objects nest too deep"));
+        return Err(Unread::TooDeep);
     }
     let mut parser = serde_json::Deserializer::from_str(object);
     let entries = parser.deserialize_map(RawMembers)?;
@@ -175,7 +186,8 @@ impl JsonLinesReader {
             }
         }
         if columns.names.is_empty() {
-            return Err(say::not_json_lines().into());
+            let is_too_deep = head.iter().any(|line| matches!(members(object(line), 0), Err(Unread::TooDeep)));
+            return Err(if is_too_deep { say::deep_json(DEEPEST) } else { say::not_json_lines() }.into());
         }
         if columns.names.len() > most_members * MOST_COLUMNS_A_MEMBER {
             return Err(say::names_are_data(columns.names.len(), most_members, MOST_COLUMNS_A_MEMBER).into());
@@ -192,8 +204,10 @@ impl RowReader for JsonLinesReader {
         if object.is_empty() {
             return;
         }
-        let Ok(members) = members(object, 0) else {
-            return out.skipped.add(number, say::not_json_object());
+        let members = match members(object, 0) {
+            Ok(members) => members,
+            Err(Unread::NoObject) => return out.skipped.add(number, say::not_json_object()),
+            Err(Unread::TooDeep) => return out.skipped.add(number, say::deep_json(DEEPEST)),
         };
         self.columns.place(&members, &mut self.places);
         out.add_row(number, |column, cell| {

@@ -45,8 +45,8 @@ trait RowReader {
         Taken::default()
     }
 
-    /// Called in place of a line that is too long to be given.
-    fn lose_line(&mut self, _out: &mut Output) {}
+    /// Ends a record that runs over several lines, since no more of it will come.
+    fn end_record(&mut self, _out: &mut Output) {}
 
     /// Called after the last line.
     fn finish(&mut self, _out: &mut Output) {}
@@ -170,7 +170,7 @@ struct LineFeeder<'a> {
 impl LineTaker for LineFeeder<'_> {
     fn line(&mut self, number: u64, line: &str) {
         if line.len() > LONGEST_LINE {
-            self.reader.lose_line(self.out);
+            self.reader.end_record(self.out);
             self.out.skipped.add(number, say::long_line(LONGEST_LINE));
         } else {
             // Files that were joined each bring their byte order mark.
@@ -260,6 +260,7 @@ impl RowStream {
     fn read(&mut self, text: &str, last: bool, wants_rows: bool) {
         self.cutter.push(text, last, &mut LineFeeder { reader: &mut *self.reader, out: &mut self.out, wants_rows });
         if last {
+            self.reader.end_record(&mut self.out);
             self.reader.finish(&mut self.out);
         }
     }

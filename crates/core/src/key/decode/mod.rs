@@ -163,7 +163,7 @@ impl<'a> Decoder<'a> {
         let mut is_whole = true;
         for (piece, bytes) in cut.iter().filter(|(piece, _)| piece.expr.is_repeatable()) {
             let is_known = piece.fields.iter().all(|&field| values[field].is_some());
-            if is_known && gives(&piece.expr, &row, bytes) {
+            if is_known && piece.expr.eval(&row, 0).is_ok_and(|value| value.joined() == *bytes) {
                 continue;
             }
             if piece.fields.iter().all(|&field| is_exact[field]) {
@@ -202,10 +202,6 @@ impl<'a> Decoder<'a> {
         let is_rough = own.iter().all(|(piece, _)| piece.tells != Tells::Exactly);
         (fits(&value) || (is_rough && domain != whole)).then_some(value)
     }
-}
-
-fn gives(piece: &Expr, row: &[Value], bytes: &[u8]) -> bool {
-    piece.eval(row, 0).is_ok_and(|value| value.joined() == bytes)
 }
 
 /// A time's `from` and `span` say which rows to simulate, and not which there are.

@@ -85,6 +85,12 @@ impl Field {
         if let FieldKind::Decimal { scale, .. } = self.kind { Some(scale) } else { None }
     }
 
+    /// Whether the two hold the same amount as different integers.
+    pub(crate) fn is_rescaled_from(&self, old: &Field) -> bool {
+        let are_numbers = self.ty().is_number() && old.ty().is_number();
+        are_numbers && self.scale().unwrap_or(0) != old.scale().unwrap_or(0)
+    }
+
     /// Where its values are generated, if they are addresses.
     pub fn subnet(&self) -> Option<Subnet> {
         if let FieldKind::Ip { subnet, .. } = self.kind { Some(Subnet::in_use(subnet)) } else { None }

@@ -68,6 +68,7 @@ impl PhoenixType {
         match (sized.map(|(name, _)| name), width) {
             (Some("CHAR"), Some(width)) => Ok(PhoenixType::Char(width)),
             (Some("BINARY"), Some(width)) => Ok(PhoenixType::Binary(width)),
+            (Some("CHAR" | "BINARY"), None) => Err(say::phoenix_width(text, MAX_WIDTH).into()),
             (Some("DECIMAL"), _) => Err(Error::from(say::phoenix_rounds()).suggest("\"DECIMAL\"")),
             (Some("VARCHAR"), Some(_)) => Ok(PhoenixType::Varchar),
             _ => NAMED.iter().find(|named| named.0 == upper).map(|named| named.1).ok_or_else(|| {

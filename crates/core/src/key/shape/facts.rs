@@ -78,6 +78,10 @@ impl Facts {
         }
     }
 
+    pub(crate) fn all_declared(fields: &[Field]) -> Vec<Facts> {
+        fields.iter().map(Facts::declared).collect()
+    }
+
     /// What the field's declaration allows. A time's or a sequence's `from` promises nothing.
     pub fn declared(field: &Field) -> Facts {
         match &field.kind {

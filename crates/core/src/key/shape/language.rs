@@ -102,6 +102,11 @@ impl From<Form> for Language {
 }
 
 impl Language {
+    /// Whether none of its strings starts with another. Of more than `most` strings it says no.
+    pub(crate) fn is_prefix_free(&self, most: usize) -> bool {
+        self.enumerate(most).is_some_and(|sorted| sorted.windows(2).all(|pair| !pair[1].starts_with(&pair[0])))
+    }
+
     /// Joins neighbours that differ in one position only, which loses nothing.
     pub(super) fn new(forms: impl IntoIterator<Item = Form>) -> Language {
         let mut kept: Vec<Form> = Vec::new();

@@ -56,7 +56,7 @@ pub struct PartShape {
 
 impl Shape {
     pub fn new(key: &Key) -> Shape {
-        Shape::given(key, &key.fields.iter().map(Facts::declared).collect::<Vec<_>>())
+        Shape::given(key, &Facts::all_declared(&key.fields))
     }
 
     /// The shape when each field is what `fields` says of it.
@@ -65,7 +65,7 @@ impl Shape {
             span: part.span,
             fields: part.fields(),
             language: Facts::of(part, fields).joined(),
-            moves_with_time: part.fields().iter().any(|&field| key.fields[field].moves_with_time()),
+            moves_with_time: key.moves_with_time(part),
         });
         let parts: Vec<PartShape> = parts.collect();
         Shape { language: concatenate(parts.iter().map(|part| &part.language)), parts }

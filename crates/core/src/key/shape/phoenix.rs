@@ -26,7 +26,7 @@ pub struct KeyColumn {
 impl PrimaryKey {
     /// An error says why no Phoenix table has this key.
     pub fn of(key: &Key) -> Result<PrimaryKey, Error> {
-        let facts: Vec<Facts> = key.fields.iter().map(Facts::declared).collect();
+        let facts = Facts::all_declared(&key.fields);
         let mut rest = pieces(&key.parts);
         let buckets = take_salt(&mut rest)?;
         let mut columns = Vec::new();

@@ -39,7 +39,7 @@ impl<'a> Printer<'a> {
         for field in &key.fields {
             fields.push(dialect.name(&variable_stem(dialect, field), &fields));
         }
-        let facts = key.fields.iter().map(Facts::declared).collect();
+        let facts = Facts::all_declared(&key.fields);
         Printer { dialect, key, fields, variables: Vec::new(), constants: Vec::new(), refusal: None, facts }
     }
 

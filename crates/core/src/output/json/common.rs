@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::base::draft::{Edit, Setting};
 use crate::base::error::{Error, Span};
-use crate::base::finding::{Basis, Finding, Fix, Severity};
+use crate::base::finding::{Basis, Finding, Fix};
 use crate::base::words::{Lang, Message};
 
 pub fn error(error: &Error, lang: Lang) -> Value {
@@ -23,10 +23,10 @@ pub fn findings(findings: &[Finding], lang: Lang) -> Value {
     findings.iter().map(|each| finding(each, lang)).collect()
 }
 
-pub fn finding(finding: &Finding, lang: Lang) -> Value {
+pub(super) fn finding(finding: &Finding, lang: Lang) -> Value {
     json!({
         "code": finding.code.name(),
-        "severity": severity(finding.severity),
+        "severity": finding.severity.name(),
         "message": finding.message.text(lang),
         "basis": basis(finding.basis),
         "span": finding.span.map(span),
@@ -45,7 +45,7 @@ fn fix(fix: &Fix, lang: Lang) -> Value {
 }
 
 /// An integer too large for a JavaScript number becomes text, which every setting also reads.
-pub fn setting(value: &Setting) -> Value {
+fn setting(value: &Setting) -> Value {
     match value {
         Setting::Integer(number) if number.unsigned_abs() < 1 << 53 => json!(number),
         Setting::Text(_) | Setting::Integer(_) => json!(value.text()),
@@ -53,14 +53,6 @@ pub fn setting(value: &Setting) -> Value {
         Setting::Bool(value) => json!(value),
         Setting::List(items) => items.iter().map(setting).collect(),
         Setting::Table(entries) => entries.iter().map(|(name, value)| (name.clone(), setting(value))).collect(),
-    }
-}
-
-pub(super) fn severity(severity: Severity) -> &'static str {
-    match severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Note => "note",
     }
 }
 

@@ -15,10 +15,10 @@ mod workload;
 mod writes;
 
 pub use advice::advice;
-pub use common::{error, finding, findings, setting};
+pub use common::{error, findings};
 pub use diff::diff;
 pub use export::export;
 pub use import::{fit, imported, reading};
 pub use migration::migration;
-pub use query::{routed_scan, scan};
+pub use query::scan;
 pub use report::{decoded, key, report, sizing, splits};

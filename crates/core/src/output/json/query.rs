@@ -3,17 +3,17 @@
 use serde_json::{Value, json};
 
 use crate::analysis::reads::fuzzy::Rule;
-use crate::analysis::reads::{Alternative, Cost, Plan, Regex, Remedy, Routing, Trial};
+use crate::analysis::reads::{Alternative, Cost, Regex, Remedy, Routing, Trial};
 use crate::analysis::report::Report;
 use crate::base::bytes::{self, KeyRange};
-use crate::base::finding::Finding;
 use crate::base::words::Lang;
 use crate::design::model::Model;
 use crate::import::Reading;
-use crate::output::statements::scan::ScanCode;
+use crate::output::answer::Answer;
 
-/// `tried` is the trial on a sample, how that was read, and what is wrong with it.
-pub fn scan(plan: &Plan, code: Option<&ScanCode>, tried: Option<(&Trial, &Reading, &[Finding])>, lang: Lang) -> Value {
+/// `reading` is how the sample was read, if the query was tried on one.
+pub fn scan(answer: &Answer, reading: Option<&Reading>, lang: Lang) -> Value {
+    let (plan, code) = (&answer.plan, answer.code.as_ref());
     let range =
         |range: &KeyRange| json!({ "start": bytes::to_text(&range.start), "stop": bytes::to_text(&range.stop) });
     let rule = |rule: &Rule| json!({ "key": bytes::to_text(&rule.key), "mask": bytes::to_text(&rule.mask) });
@@ -26,7 +26,7 @@ pub fn scan(plan: &Plan, code: Option<&ScanCode>, tried: Option<(&Trial, &Readin
             "code": remedy.code,
         })
     };
-    let trial = |(trial, reading, findings): (&Trial, &Reading, &[Finding])| {
+    let trial = |(trial, reading): (&Trial, &Reading)| {
         json!({
             "rows_read": trial.rows_read,
             "seeks": trial.seeks,
@@ -34,7 +34,7 @@ pub fn scan(plan: &Plan, code: Option<&ScanCode>, tried: Option<(&Trial, &Readin
             "missed": trial.missed,
             "extra": trial.extra,
             "sample": super::reading(reading, lang),
-            "findings": super::findings(findings, lang),
+            "findings": super::findings(&answer.sample_findings, lang),
         })
     };
     json!({
@@ -53,19 +53,14 @@ pub fn scan(plan: &Plan, code: Option<&ScanCode>, tried: Option<(&Trial, &Readin
         "remedies": plan.remedies.iter().map(remedy).collect::<Value>(),
         "shell": code.map(|code| &code.shell),
         "java": code.map(|code| &code.java),
-        "trial": tried.map(trial),
+        "trial": answer.trial.as_ref().zip(reading).map(trial),
+        "table": answer.table,
+        "gets": rows(answer.routing.gets),
     })
 }
 
-/// A [`scan`] with the table that it goes to.
-pub fn routed_scan(mut scan: Value, model: &Model, routing: Routing) -> Value {
-    scan["table"] = model.design.table_name(routing.index).into();
-    scan["gets"] = ((routing.gets * 100.0).round() / 100.0).into();
-    scan
-}
-
-/// The design's queries in a report. One that cannot be planned has a null method and cost.
-pub(super) fn queries(model: &Model, report: &Report) -> Value {
+/// The design's queries that are routed so. One that cannot be planned has a null method and cost.
+pub(super) fn queries(model: &Model, report: &Report, is_listed: &dyn Fn(Routing) -> bool) -> Value {
     let entry = |(place, query): (usize, &crate::design::Query)| {
         let (planned, routing) = (report.queries[place], report.routing(place));
         json!({
@@ -73,16 +68,16 @@ pub(super) fn queries(model: &Model, report: &Report) -> Value {
             "weight": query.weight,
             "rate": query.rate,
             "table": model.design.table_name(routing.index),
-            "gets": (routing.gets * 100.0).round() / 100.0,
+            "gets": rows(routing.gets),
             "method": planned.map(|cost| cost.method.name()),
             "cost": planned.as_ref().map(cost),
         })
     };
-    model.design.queries.iter().enumerate().take(report.queries.len()).map(entry).collect()
+    let queries = model.design.queries.iter().enumerate().take(report.queries.len());
+    queries.filter(|(place, _)| is_listed(report.routing(*place))).map(entry).collect()
 }
 
 pub(super) fn cost(cost: &Cost) -> Value {
-    let rows = |rows: f64| (rows * 100.0).round() / 100.0;
     json!({
         "ranges": cost.ranges as u64,
         "regions": cost.regions as u64,
@@ -90,4 +85,9 @@ pub(super) fn cost(cost: &Cost) -> Value {
         "rows_read": rows(cost.rows_read),
         "rows_returned": rows(cost.rows_returned),
     })
+}
+
+/// A mean number of rows, to two places.
+fn rows(rows: f64) -> f64 {
+    (rows * 100.0).round() / 100.0
 }

@@ -2,18 +2,18 @@
 
 use serde_json::{Value, json};
 
-use super::common::{findings, severity};
-use super::{growth, storage, workload, writes};
+use super::common::findings;
+use super::{growth, query, storage, workload, writes};
 use crate::analysis::balance::Balance;
 use crate::analysis::report::{Report, Verdict};
 use crate::base::bytes;
-use crate::base::finding::Finding;
+use crate::base::finding::{Finding, Severity};
 use crate::base::regions::Regions;
 use crate::base::words::Lang;
+use crate::design::Choice;
 use crate::design::model::Model;
 use crate::design::model::TakenApart;
 use crate::design::sizing::{Sizing, Step};
-use crate::design::{Choice, Index};
 
 pub fn sizing(sizing: &Sizing, lang: Lang) -> Value {
     let step = |step: &Step| json!({ "label": step.label.text(lang), "working": step.working.text(lang) });
@@ -56,8 +56,12 @@ pub fn report(model: &Model, report: &Report, lang: Lang) -> Value {
             "unreachable": balance.is_some_and(|balance| balance.unreachable[region]),
         })
     };
-    let verdict = |verdict: &Verdict| json!({ "severity": verdict.severity.map_or("good", severity), "message": verdict.message.text(lang) });
-    let index = |((index, model), report): ((&Index, &Model), &Report)| json!({ "name": index.name, "holds": index.holds.name(), "report": self::report(model, report, lang) });
+    let verdict = |verdict: &Verdict| json!({ "severity": Severity::name_of_verdict(verdict.severity), "message": verdict.message.text(lang) });
+    let index = |(place, (index, own)): (usize, (&Model, &Report))| {
+        let mut value = self::report(index, own, lang);
+        value["queries"] = query::queries(model, report, &|routing| routing.index == Some(place));
+        json!({ "name": index.design.table.name, "holds": model.design.indexes[place].holds.name(), "report": value })
+    };
     json!({
         "verdict": verdict(&report.verdict),
         "verdicts": {
@@ -72,11 +76,11 @@ pub fn report(model: &Model, report: &Report, lang: Lang) -> Value {
         "growth": report.growth.as_ref().map(|growth| growth::growth(model, growth, lang)),
         "bulk_load": report.growth.as_ref().map(|growth| growth::bulk_load(&growth.bulk_load)),
         "storage": report.storage.as_ref().map(|storage| storage::storage(model, storage, lang)),
-        "queries": super::query::queries(model, report),
+        "queries": query::queries(model, report, &|_| true),
         "load": workload::load(report),
         "row_layouts": report.layouts.iter().map(workload::layout).collect::<Value>(),
         "periods": report.periods.as_ref().map(workload::periods),
-        "indexes": model.design.indexes.iter().zip(&model.indexes).zip(&report.indexes).map(index).collect::<Value>(),
+        "indexes": model.indexes.iter().zip(&report.indexes).enumerate().map(index).collect::<Value>(),
         "totals": workload::totals(model),
         "regions": (0..model.regions.count()).map(region).collect::<Value>(),
         "servers": balance.map_or(json!([]), servers),

@@ -29,7 +29,7 @@ pub(super) fn load(report: &Report) -> Value {
 
 pub(super) fn layout(layout: &RowLayout) -> Value {
     json!({
-        "period_ms": layout.period,
+        "period_seconds": layout.period.map(|millis| millis as f64 / 1_000.0),
         "designed": layout.is_own,
         "rows": whole(layout.rows),
         "cells_per_row": layout.cells_a_row,

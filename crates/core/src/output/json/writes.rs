@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::common::whole;
 use crate::analysis::writes::{Moment, When, Writes};
 use crate::base::words::Lang;
 use crate::design::model::Model;
@@ -10,7 +11,7 @@ pub(super) fn writes(model: &Model, writes: &Writes, lang: Lang) -> Value {
     let moment = |moment: &Moment| json!({ "region": moment.region, "share": moment.share, "hot": moment.hot });
     let hot_from = writes.hot_from.as_ref().map(|when| match when {
         When::Date(date) => json!({ "date": date, "rows": null }),
-        When::Rows(rows) => json!({ "date": null, "rows": rows.round() }),
+        When::Rows(rows) => json!({ "date": null, "rows": whole(*rows) }),
     });
     json!({
         "hot": writes.is_hot(),

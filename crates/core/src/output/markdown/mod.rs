@@ -3,10 +3,12 @@
 mod page;
 
 use self::page::{Page, basis};
-use crate::advice::{Comparison, Diff, Incident, Way};
+use crate::advice::{self, Comparison, Diff, Incident, Way};
 use crate::analysis::diagnosis::{Diagnosis, Measure};
 use crate::analysis::reads::{Cost, about_rows};
 use crate::analysis::report::{Aspect, Report};
+use crate::base::draft::Draft;
+use crate::base::error::Error;
 use crate::base::figure::Figure;
 use crate::base::finding::Basis;
 use crate::base::words::{Lang, Message, diff as of_diff, review as say, verdict};
@@ -18,6 +20,15 @@ use crate::output::statements::shell;
 
 /// What to save a review as.
 pub const FILE: &str = "rowkey-review.md";
+
+/// [`markdown`] with the other designs that were weighed. It fails if they cannot be compared.
+pub fn review(scenario: &Scenario, report: &Report, others: &[Draft], site: &str, lang: Lang) -> Result<String, Error> {
+    if others.is_empty() {
+        return Ok(markdown(scenario, report, None, site, lang));
+    }
+    let designs = [std::slice::from_ref(&scenario.model.design.draft), others].concat();
+    Ok(markdown(scenario, report, Some(&advice::compare(scenario, &designs)?), site, lang))
+}
 
 /// The verdict, figures, findings and statements, with a link to the design in the app at `site`. The first design of
 /// `beside` is this one, and the rest are the alternatives that were weighed.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::reads::fuzzy::Rule;
-use crate::analysis::reads::{MAX_WRITTEN_RANGES, Plan, Reading, Regex, Scan};
+use crate::analysis::reads::{MAX_WRITTEN_RANGES, Plan, Reading, Regex, Scan, Tables};
 use crate::base::bytes::KeyRange;
 use crate::base::quote::{java_bytes, java_string, ruby_row, ruby_text};
 use crate::data::scenario::Scenario;
@@ -25,15 +25,27 @@ impl ScanCode {
         if !(1..=MAX_WRITTEN_RANGES).contains(&plan.scan.ranges.len()) {
             return None;
         }
-        let statement = Statement {
-            table: &scenario.model.design.table.name,
+        let keys = Shape::new(&scenario.trusted_key()?).language;
+        let on = |table| Statement {
+            table,
             cluster: &scenario.model.design.cluster,
             scan: &plan.scan,
             reading: plan.reading,
             limit: plan.limit,
-            keys: &Shape::new(&scenario.trusted_key()?).language,
+            keys: &keys,
         };
-        Some(ScanCode { shell: statement.shell(), java: statement.java() })
+        Some(match &plan.tables {
+            Tables::One(name) => ScanCode { shell: on(name).shell(), java: on(name).java() },
+            Tables::OfPeriods(names) => ScanCode {
+                shell: names.iter().map(|name| on(name).shell()).collect(),
+                java: format!("// Run this on {}.\n{}", names.join(", "), on(&names[0]).java()),
+            },
+            Tables::Like(name) => {
+                let advice = "Run this on the table of each period that may hold its rows.";
+                let (shell, java) = (on(name).shell(), on(name).java());
+                ScanCode { shell: format!("# {advice}\n{shell}"), java: format!("// {advice}\n{java}") }
+            }
+        })
     }
 }
 

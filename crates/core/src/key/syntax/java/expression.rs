@@ -2,7 +2,7 @@
 
 use super::methods::LONG_MAX;
 use super::piece::{Form, Piece, Rank};
-use super::{Java, MAX_DEPTH, MAX_LENGTH};
+use super::{Java, MAX_DEPTH};
 use crate::base::words::{java as say, key};
 use crate::key::fields::Type;
 use crate::key::reference;
@@ -43,7 +43,7 @@ impl Java<'_> {
         }
         let (left, right) = (self.operand(left)?, self.operand(right)?);
         let piece = if mark == '+' { self.sum(left, right) } else { self.arithmetic(&left, mark, &right) };
-        piece.filter(|piece| piece.text.len() <= MAX_LENGTH)
+        self.bounded(piece?)
     }
 
     fn operand(&mut self, piece: Piece) -> Option<Piece> {
@@ -121,7 +121,7 @@ impl Java<'_> {
 
     fn unary(&mut self) -> Option<Piece> {
         self.depth += 1;
-        let piece = if self.depth > MAX_DEPTH { None } else { self.signed_or_cast() };
+        let piece = if self.depth > MAX_DEPTH { self.fail_at_limit() } else { self.signed_or_cast() };
         self.depth -= 1;
         piece
     }
@@ -152,8 +152,7 @@ impl Java<'_> {
             let span = self.span_from(start);
             self.is_java = true;
             let arguments = if self.eat('(') { Some(self.list(')')?) } else { None };
-            let member =
-                self.member(&piece, &name, arguments.as_deref()).filter(|piece| piece.text.len() <= MAX_LENGTH);
+            let member = self.member(&piece, &name, arguments.as_deref()).and_then(|piece| self.bounded(piece));
             piece = member.or_else(|| self.fail(span, |text, line| key::unknown_java(text, line)))?;
         }
         Some(piece)

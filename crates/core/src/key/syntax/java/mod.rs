@@ -197,6 +197,15 @@ impl<'a> Java<'a> {
         None
     }
 
+    fn fail_at_limit<T>(&mut self) -> Option<T> {
+        self.fail(Span::new(0, self.source.len()), |_, _| say::past_limits(MAX_DEPTH, MAX_STEPS, MAX_LENGTH))
+    }
+
+    /// The piece, unless it has grown too long.
+    fn bounded(&mut self, piece: Piece) -> Option<Piece> {
+        if piece.text.len() > MAX_LENGTH { self.fail_at_limit() } else { Some(piece) }
+    }
+
     fn refusal(mut self) -> Error {
         if let Some(name) = self.doubts.first().filter(|_| self.failure.is_none()) {
             return Error::from(say::unknown_type(name)).at(Span::new(0, self.source.len()));

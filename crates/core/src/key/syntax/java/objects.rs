@@ -154,7 +154,7 @@ impl Java<'_> {
     /// `leftPad` puts them before it.
     pub(super) fn zero_filled(&mut self, number: &Piece, width: usize) -> Option<Piece> {
         let (fields, expr) = self.compile(number)?;
-        let facts: Vec<Facts> = fields.iter().map(Facts::declared).collect();
+        let facts = Facts::all_declared(&fields);
         if Facts::usual(&expr, &facts).range()?.0 < 0 {
             if expr.is_hashed() {
                 return None;
@@ -182,7 +182,7 @@ impl Java<'_> {
         let mut varying = Vec::new();
         for (index, part) in parts.iter().enumerate() {
             let (fields, expr) = self.compile(part)?;
-            let facts: Vec<Facts> = fields.iter().map(Facts::declared).collect();
+            let facts = Facts::all_declared(&fields);
             if let Some(counted) = capacity.arrays.iter().position(|array| *array == part.text) {
                 capacity.arrays.remove(counted);
             } else if let Some(width) = Facts::usual(&expr, &facts).joined().width() {

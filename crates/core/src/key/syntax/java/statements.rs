@@ -94,7 +94,10 @@ impl Java<'_> {
         let mut last = None;
         while *self.peek(0) != TokenKind::End && !self.sees(0, '}') {
             self.steps += 1;
-            match self.statement().filter(|_| self.steps < MAX_STEPS)? {
+            if self.steps >= MAX_STEPS {
+                return self.fail_at_limit();
+            }
+            match self.statement()? {
                 Flow::Next(value) => last = value.or(last),
                 returned => return Some(returned),
             }
@@ -182,7 +185,7 @@ impl Java<'_> {
     /// The `catch` of a `try` is for an algorithm or a charset that every JVM has.
     fn attempt(&mut self) -> Option<Flow> {
         (self.at, self.is_java, self.depth) = (self.at + 2, true, self.depth + 1);
-        let flow = if self.depth > super::MAX_DEPTH { None } else { self.block() }?;
+        let flow = if self.depth > super::MAX_DEPTH { self.fail_at_limit() } else { self.block() }?;
         self.depth -= 1;
         if matches!(flow, Flow::Next(_)) {
             self.expect('}')?;

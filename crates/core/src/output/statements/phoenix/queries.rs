@@ -37,6 +37,11 @@ struct QueryWriter<'a> {
 impl QueryWriter<'_> {
     fn section(&mut self, query: &Query) -> Result<String, Error> {
         let Some(select) = Select::by_key(self.table, &self.planner, query) else {
+            if query.conditions.iter().any(|condition| condition.subnet.is_some()) {
+                let advice =
+                    "Phoenix has no test for a subnet. Keep the address as its bytes, and ask for a range of those.";
+                return Ok(comment(advice));
+            }
             return Ok(comment("Phoenix has no LIKE for a binary column. Ask for a range of its bytes."));
         };
         let fields = indexed_fields(query);
