@@ -6,13 +6,12 @@ mod file;
 
 use js_sys::Uint8Array;
 use rowkey_core::analysis::diagnosis::{Cluster, Collection};
-use rowkey_core::analysis::reads;
 use rowkey_core::base::{bytes, units};
 use rowkey_core::design::link;
 use rowkey_core::design::model::Model;
 use rowkey_core::import::{self, Options};
 use rowkey_core::output::answer::{Answer, Unanswered};
-use rowkey_core::output::{Target, json, markdown, migration};
+use rowkey_core::output::{Export, Target, json, markdown, migration};
 use rowkey_core::{Error, advice, calculator};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
@@ -147,11 +146,8 @@ pub fn migrate(old: JsValue, new: JsValue, columns: Vec<String>, lang: &str) -> 
 pub fn export_code(design: JsValue, target: &str, table: Option<String>, lang: &str) -> Result<JsValue, JsValue> {
     answer(lang, &|_| {
         let (target, model) = (Target::parse(target)?, Given::read(&design)?.scenario()?.model);
-        let model = match &table {
-            Some(name) => &reads::table_named(&model, name)?,
-            None => &*model,
-        };
-        Ok(json::export(target, model, &target.code(model)?))
+        let place = table.as_ref().map(|name| model.place_of(name)).transpose()?;
+        Ok(json::export(&Export::new(target, &model, place)?))
     })
 }
 

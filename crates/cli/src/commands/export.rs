@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use rowkey_core::analysis::reads;
 use rowkey_core::data::scenario::Scenario;
-use rowkey_core::output::{Target, json, markdown};
+use rowkey_core::output::{Export, Target, json, markdown};
 use rowkey_core::{advice, calculator};
 
 use crate::failure::Outcome;
@@ -51,12 +50,10 @@ pub fn run(arguments: &Arguments, output: &Output) -> Outcome {
         return markdown(&scenario, arguments, output);
     }
     let target = Target::parse(&arguments.target)?;
-    let model = match &arguments.table {
-        Some(name) => &reads::table_named(&scenario.model, name).map_err(|error| error.in_setting("--table"))?,
-        None => &*scenario.model,
-    };
-    let code = target.code(model).map_err(|error| file.failure(error))?;
-    output.print(|| json::export(target, model, &code), || code.clone())
+    let place = arguments.table.as_ref().map(|name| scenario.model.place_of(name)).transpose();
+    let place = place.map_err(|error| error.in_setting("--table"))?;
+    let export = Export::new(target, &scenario.model, place).map_err(|error| file.failure(error))?;
+    output.print(|| json::export(&export), || export.code.clone())
 }
 
 fn markdown(scenario: &Scenario, arguments: &Arguments, output: &Output) -> Outcome {

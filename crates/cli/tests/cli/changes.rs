@@ -102,3 +102,19 @@ fn a_migration_tells_of_an_index_that_holds_the_old_keys() {
     let steps = migrate(&old, &design("unhex(u)", &fields, ""), &[])["steps"].to_string();
     assert!(steps.contains("The index `by_n` holds the keys of"), "{steps}");
 }
+
+#[test]
+fn a_ttl_cannot_hide_among_the_attributes() {
+    for attribute in ["TTL = 60", "VERSIONS = 5"] {
+        let path =
+            design("u", &[USER], &format!("table.families = [{{ name = 'd', attributes = {{ {attribute} }} }}]"));
+        assert_eq!(rowkey(&["check", &path, "--json"]).json()["error"]["code"], "design.has_a_setting");
+    }
+}
+
+#[test]
+fn the_default_namespace_is_no_other_name() {
+    let named = |name: &str| design("u", &[USER], &format!("table.name = '{name}'"));
+    assert!(breaking(&named("default:t"), &named("t"), &[]).is_empty());
+    assert_eq!(breaking(&named("ns:t"), &named("t"), &[]), ["table_renamed"]);
+}

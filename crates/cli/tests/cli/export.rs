@@ -29,3 +29,11 @@ fn an_unknown_target_lists_the_known_ones() {
     assert_eq!(run.status, 2);
     assert!(run.stderr.contains("java-admin"), "{}", run.stderr);
 }
+
+#[test]
+fn phoenix_gets_nothing_that_its_version_lacks_or_a_terminal_hides() {
+    let script = |more: &str| rowkey(&["export", "phoenix", &crate::design("u", &["u = { type = 'uuid' }"], more)]);
+    assert_eq!(script("table.compression = 'LZMA'\ncluster.hbase_version = '1.2'").status, 2);
+    let text = script("table = { split_policy = 'DelimitedKeyPrefix', prefix_delimiter = '\\x00' }").stdout;
+    assert!(text.contains("so it is left out") && !text.contains('\0'), "{text}");
+}

@@ -152,6 +152,7 @@ fn case(code: Code) -> Case {
         Code::TooManyFamilies => check(HASHED, &["table.families = ['a', 'b', 'c']"]),
         Code::NotInVersion => check(HASHED, &[HEX, "table.encoding = 'ROW_INDEX_V1'", "cluster.hbase_version = '1.2'"]),
         Code::ConflictingSizes => check(HASHED, &["table = { data = '1G', daily = '1G', retention = '7d' }"]),
+        Code::ConflictingSpan => check("id + int64(time)", &["table.retention = '3y'"]),
         Code::RowsFollowKey => check(HASHED, &["table = { data = '1G', columns = [{ name = 'v', size = 9 }] }"]),
         Code::LapsedRatio => check(HASHED, &["table = { compression_ratio = 0.5, measured = '0.5 of 00000000' }"]),
         Code::NoRetention => check(HASHED, &["table.daily = '1G'"]),

@@ -3,12 +3,14 @@
 mod advice;
 mod basics;
 mod changes;
+mod collisions;
 mod export;
 mod findings;
 mod future;
 mod gate;
 mod import;
 mod incident;
+mod listed;
 mod query;
 mod reading;
 mod review;

@@ -54,9 +54,9 @@ fn a_thin_index_lasts_and_is_replicated_as_its_main_rows_are() {
     let index = |families: &str| creates(&[&with_thin_index(families), "--table", "ix"]).remove(0);
     assert!(index("['d', 'e']").contains("{NAME => 'd'}"));
     assert!(index("[{ name = 'd', retention = '1d' }]").contains("TTL => 86400"));
-    let attributes = "{ MIN_VERSIONS = 1, REPLICATION_SCOPE = 1 }";
+    let attributes = "{ MIN_VERSIONS = 1, REPLICATION_SCOPE = 1, ENCRYPTION = 'AES' }";
     let lasting = index(&format!("[{{ name = 'd', retention = '1d', versions = 3, attributes = {attributes} }}]"));
-    assert!(!lasting.contains("TTL") && lasting.contains("REPLICATION_SCOPE"), "{lasting}");
+    assert!(!lasting.contains("TTL") && lasting.contains("REPLICATION_SCOPE") && lasting.contains("AES"), "{lasting}");
 
     let old = with_thin_index("['d']");
     assert_eq!(rowkey(&["diff", &old, &with_thin_index("['d', 'e']")]).status, 0);
@@ -93,4 +93,94 @@ fn periods_are_dated_by_the_field_that_orders_the_writes() {
     for dated in [by_time, by_id] {
         assert!(creates(&[&dated])[0].starts_with("'my_table_20250101'"));
     }
+}
+
+fn size(path: &str) -> Value {
+    rowkey(&["check", path, "--json", "--rows", "1000"]).json()["size"].clone()
+}
+
+const TWO_TTLS: &str = "table.families = [{ name = 'a', retention = '1d' }, { name = 'b', retention = '365d' }]
+table.columns = [{ family = 'a', name = 'c', size = 5000 }, { family = 'b', name = 'c', size = 10 }]";
+
+#[test]
+fn a_periods_table_is_sized_for_when_it_is_full() {
+    let daily = design("u", &FIELDS, &format!("table.period = '1d'\ntable.daily = '500G'\n{TWO_TTLS}"));
+    assert_eq!(size(&daily)["data_bytes"].as_f64(), Some((500_u64 << 30) as f64));
+    // Every user is written on every day.
+    let users = ["u = { type = 'integer', min = 1, max = 20_000 }"];
+    let table = "table = { period = '1d', retention = '30d', daily_rows = 1_000_000, one_row_per = ['u'] }";
+    assert_eq!(size(&design("md5(u)", &users, table))["rows"], 20_000);
+}
+
+#[test]
+fn only_the_time_that_dates_the_tables_narrows_them() {
+    let more = "table = { period = '1d', retention = '30d' }
+        queries = [{ where = \"u = ? and due between '2025-01-02' and '2025-01-03'\" }]";
+    let path = design("u + int64(t)", &[FIELDS[0], FIELDS[1], "due = { type = 'time' }"], more);
+    let report = rowkey(&["check", &path, "--json"]).json();
+    assert_eq!(report["periods"]["queries"][0]["tables"], 31);
+    assert!(report["verdicts"]["reads"]["message"].as_str().unwrap().contains("asks all 31"));
+}
+
+#[test]
+fn a_table_is_dropped_only_when_nothing_of_it_lasts() {
+    let script = |families: &str| {
+        let table = format!("table = {{ period = '1mo', retention = '90d', families = {families}, COLUMNS }}");
+        let table = table.replace("COLUMNS", "columns = [{ family = 'd', name = 'c', size = 9 }]");
+        rowkey(&["export", "shell", &design("u", &FIELDS, &table)]).stdout
+    };
+    assert!(script("['d']").contains("# drop ") && script("['d']").contains("each calendar month"));
+    for lasting in [
+        "[{ name = 'd', versions = 2, attributes = { MIN_VERSIONS = 1 } }]",
+        "['d', { name = 'ledger', retention = 'forever' }]",
+    ] {
+        assert!(script(lasting).contains("create ") && !script(lasting).contains("drop "), "{lasting}");
+    }
+}
+
+#[test]
+fn a_copy_stores_and_writes_as_much_as_its_main_table() {
+    const COPY: &str = "indexes = [{ name = 'copy', key = 'reverse(u) + int32(t / 3600000)', holds = 'copy' }]";
+    let fields = ["u = { type = 'text', pattern = '[a-z]{8}', distinct = 1000 }", FIELDS[1]];
+    let wide = "table = { one_row_per = ['u', 't/1h'], further_writes = 'cells', daily_rows = 1_440_000 }";
+    for table in [&format!("table.daily_rows = 1_000_000\ntable.row_size = 1000\n{TWO_TTLS}"), wide] {
+        let path = design("u + int32(t / 3600000)", &fields, &format!("{table}\n{COPY}"));
+        let text = rowkey(&["check", &path, "--details"]).stdout;
+        assert!(text.contains("2.00× the main table's") && text.contains("2.00× the bytes of one table"), "{text}");
+    }
+}
+
+#[test]
+fn a_busy_entity_has_one_row_in_an_index_too() {
+    let user = ["u = { type = 'integer', min = 1, max = 1_000_000, top = { 1 = 0.5 } }"];
+    let index = "{ name = 'ix', key = 'sha1(u)[0:4] + int32(u)', splits = { method = 'hex', regions = 8 } }";
+    let path = design("md5(u)", &user, &format!("table.one_row_per = ['u']\nindexes = [{index}]"));
+    let verdicts = &rowkey(&["check", &path, "--json"]).json()["indexes"][0]["report"]["verdicts"];
+    assert_eq!((&verdicts["storage"]["severity"], &verdicts["writes"]["severity"]), (&json!("good"), &json!("error")));
+}
+
+#[test]
+fn whole_keys_say_what_they_leave_unchecked() {
+    let report = rowkey(&["check", ORDERS, "--keys", &crate::saved("0a\n1b\n2c\n")]).stdout;
+    assert!(report.contains("were not checked: `orders_by_customer, orders_by_shop`"), "{report}");
+    assert!(!report.contains("add the queries"), "{report}");
+}
+
+#[test]
+fn each_table_has_its_own_turn_of_a_round_robin() {
+    let index = "indexes = [{ name = 'ix', key = 'pad(round_robin(4), 1) + reverse(u)' }]";
+    let code = rowkey(&["export", "python", &design("pad(round_robin(4), 1) + u", &FIELDS, index)]).stdout;
+    assert_eq!(["next(_ROWS)", "next(_ROWS_2)"].map(|draw| code.matches(draw).count()), [1, 1], "{code}");
+}
+
+#[test]
+fn an_export_blames_the_table_that_it_cannot_write() {
+    let index =
+        "indexes = [{ name = 'ix', key = 'text(t) + u', holds = 'copy' }, { name = 'thin', key = 'int64(t) + u' }]
+        queries = [{ where = 't = ?' }]";
+    let path = design("u + int64(t)", &FIELDS, index);
+    let phoenix = |table: &str| rowkey(&["export", "phoenix", &path, "--table", table, "--json"]).json();
+    assert_eq!(phoenix("ix")["error"]["setting"], "indexes.0.key");
+    assert_eq!(phoenix("thin")["error"]["code"], "export.phoenix_indexes");
+    assert!(phoenix("my_table")["code"].as_str().unwrap().contains("CREATE INDEX"));
 }

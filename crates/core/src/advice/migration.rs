@@ -117,7 +117,7 @@ impl Migration {
 
     /// How long both tables must be written for the old rows to expire, if they all do.
     pub fn wait_millis(&self) -> Option<i64> {
-        self.old.model.design.table.families.iter().try_fold(0, |longest, family| Some(family.lifetime()?.max(longest)))
+        self.old.model.design.row_lifetime()
     }
 
     pub fn steps(&self) -> Vec<Step> {

@@ -9,6 +9,7 @@ use crate::base::finding::Basis;
 use crate::base::time::Period;
 use crate::base::words::{Message, number, tables as say};
 use crate::design::Design;
+use crate::design::calendar::Calendar;
 use crate::design::model::Model;
 use crate::design::sizing::Sizing;
 use crate::key::Key;
@@ -23,6 +24,7 @@ pub struct Periods {
     /// The regions that take writes: the newest table's, and those of older ones if rows come late.
     pub regions_written: u64,
     pub stored_each: f64,
+    pub stored_in_all: f64,
     /// One for each query that can be planned.
     pub scans: Vec<Option<Scans>>,
     /// The regions that one table with a TTL would need. All of them take writes, unless its key follows time.
@@ -40,11 +42,12 @@ impl Periods {
     /// `costs` are those of the design's queries on one table.
     pub fn new(model: &Model, costs: &[Option<Cost>]) -> Option<Periods> {
         let (design, sizing, period) = (&model.design, &model.sizing, model.design.table.period?);
+        let calendar = Calendar::of(design)?;
         let tables = (sizing.tables - 1e-9).ceil().max(1.0) as u64;
         let regions_each = if model.regions.count() > 1 { model.regions.count() as u64 } else { sizing.regions };
         let late_tables = if design.writes.late > 0.0 { periods_in(design.writes.late_by, period) } else { 0 };
         let scans = |(typed, cost): (&crate::design::Query, &Option<Cost>)| {
-            let asked = tables_asked(&typed.condition, model.key.as_ref()?, period)
+            let asked = tables_asked(&typed.condition, model.key.as_ref()?, &calendar)
                 .map_or(tables + 1, |asked| asked.min(tables + 1));
             Some(Scans { tables: asked, scans: asked as f64 * cost.as_ref()?.ranges })
         };
@@ -55,19 +58,24 @@ impl Periods {
             regions_each,
             regions_written: regions_each * (1 + late_tables.min(tables)),
             stored_each: sizing.stored,
+            stored_in_all: sizing.stored * sizing.aged * tables as f64,
             scans: design.queries.iter().zip(costs).map(scans).collect(),
             regions_with_ttl: Sizing::new(&one_table, sizing.key_length).regions,
         })
     }
 
-    pub fn regions_in_all(&self) -> u64 {
+    /// How many of the queries do not narrow the tables, and so must ask them all.
+    pub(crate) fn queries_asking_all(&self) -> usize {
+        self.scans.iter().flatten().filter(|scans| scans.tables > self.tables).count()
+    }
+
+    pub(crate) fn regions_in_all(&self) -> u64 {
         self.tables.saturating_mul(self.regions_each)
     }
 
     pub fn figures(&self) -> Vec<Figure> {
         let figure = |label, count: u64, working| Figure::new(label, number::count(count), Basis::Assumed, working);
-        let in_all =
-            say::in_all_working(self.stored_each * self.tables as f64, self.regions_in_all() + self.regions_each);
+        let in_all = say::in_all_working(self.stored_in_all, self.regions_in_all() + self.regions_each);
         vec![
             figure(say::tables(), self.tables, say::tables_working(self.period)),
             figure(say::regions_each(), self.regions_each, say::each_working(self.stored_each)),
@@ -86,25 +94,20 @@ fn periods_in(millis: i64, period: Period) -> u64 {
 }
 
 /// How many tables a query's time reaches into. `None` if it does not say, and so must ask them all.
-fn tables_asked(source: &str, key: &Key, period: Period) -> Option<u64> {
-    let query = Query::parse(source, &key.fields).ok()?;
-    let asked = query.conditions.iter().filter_map(|condition| {
-        let field = &key.fields[condition.field];
-        field.span()?;
-        if let Some(recent) = condition.recent {
-            return Some(periods_in(recent, period) + 1);
-        }
-        if let Some(list) = &condition.one_of {
-            return Some(list.len() as u64);
-        }
-        let (low, high) = (condition.low.as_ref()?, condition.high.as_ref()?);
-        let Some((first, last)) = low.operand.value().zip(high.operand.value()) else {
-            // Bounds that are left open are taken to be near each other, as in the query's cost.
-            return Some(1);
-        };
-        let zone = field.zone().cloned().unwrap_or_default();
-        let last = field.millis(last)? - i64::from(!high.included);
-        u64::try_from(period.number(last, &zone) - period.number(field.millis(first)?, &zone) + 1).ok()
-    });
-    asked.min()
+fn tables_asked(source: &str, key: &Key, calendar: &Calendar) -> Option<u64> {
+    let (query, clock) = (Query::parse(source, &key.fields).ok()?, calendar.place_of_clock(&key.fields)?);
+    let (condition, field) = (query.condition(clock)?, &key.fields[clock]);
+    if let Some(recent) = condition.recent {
+        return Some(periods_in(recent, calendar.period) + 1);
+    }
+    if let Some(list) = &condition.one_of {
+        return Some(list.len() as u64);
+    }
+    let (low, high) = (condition.low.as_ref()?, condition.high.as_ref()?);
+    let Some((first, last)) = low.operand.value().zip(high.operand.value()) else {
+        // Bounds that are left open are taken to be near each other, as in the query's cost.
+        return Some(1);
+    };
+    let number = |millis: i64| calendar.period.number(millis, &calendar.zone);
+    u64::try_from(number(field.millis(last)? - i64::from(!high.included)) - number(field.millis(first)?) + 1).ok()
 }

@@ -7,7 +7,6 @@ use crate::analysis::writes::{Writes, without_luck};
 use crate::base::figure::Figure;
 use crate::base::finding::Basis;
 use crate::base::words::{Message, load as say, number};
-use crate::design::FurtherWrites;
 use crate::design::model::Model;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,7 +31,7 @@ impl WriteLoad {
             let others = regions.div_ceil(servers) - 1;
             share + (1.0 - share) * others as f64 / (regions - 1).max(1) as f64
         });
-        let (rate, put_bytes) = (model.sizing.rate?, model.sizing.row_size as f64);
+        let (rate, put_bytes) = (model.sizing.rate?, model.sizing.put_bytes as f64);
         Some(WriteLoad { rate, peak: model.design.writes.peak, put_bytes, region_share, server_share })
     }
 
@@ -57,7 +56,7 @@ impl WriteLoad {
 /// region takes at least what the fullest holds.
 fn busiest_share(model: &Model, writes: &Writes, balance: Option<&Balance>) -> f64 {
     let measured = writes.hottest_write_share;
-    let is_updated = model.design.entity.as_ref().is_some_and(|entity| entity.further_writes == FurtherWrites::Updates);
+    let is_updated = model.design.updated_entity().is_some();
     let stored = balance.map_or(0.0, |balance| balance.skew.share);
     let without_luck = without_luck(measured, writes.rows_per_moment as f64);
     let share = if without_luck <= stored {

@@ -86,6 +86,7 @@ codes! {
     TooManyFamilies = "too_many_families",
     NoRetention = "no_retention",
     ConflictingSizes = "conflicting_sizes",
+    ConflictingSpan = "conflicting_span",
     RowsFollowKey = "rows_follow_key",
     LapsedRatio = "lapsed_ratio",
     NotInVersion = "not_in_version",

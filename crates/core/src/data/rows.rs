@@ -1,5 +1,6 @@
 //! The rows that the analyses look at, whether generated or the user's own.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -9,9 +10,10 @@ use crate::base::random::{Shuffle, mix};
 use crate::base::words;
 use crate::data::sample::{Audit, KEPT_ROWS, Sample, SampleRows, Usable};
 use crate::data::scenario::Scenario;
+use crate::design::entity::Entity;
 use crate::design::model::Model;
 use crate::design::splits::{self, Fit};
-use crate::key::fields::{Batch, Extent, Generator};
+use crate::key::fields::{Batch, Extent, Field, Generator};
 use crate::key::{Builder, Key};
 
 /// Findings need balance counted on this many generated rows a region, within these bounds.
@@ -217,6 +219,24 @@ fn telling_length(keys: &Packed) -> usize {
     differing.map(|pair| common_prefix(pair[0], pair[1]) + 1).max().unwrap_or(0)
 }
 
+/// A sample's lines are writes, and an update adds no row. All stay if they lack a field that tells rows apart.
+fn first_writes(usable: Usable, entity: &Entity, fields: &[Field]) -> Usable {
+    let members: Vec<usize> = (0..fields.len()).filter(|&field| entity.member(&fields[field]).is_some()).collect();
+    if members.len() < entity.members.len() {
+        return usable;
+    }
+    let mut seen = BTreeSet::new();
+    let is_first = |&row: &usize| {
+        let of_member = |&field: &usize| entity.identity(&fields[field], usable.batch.columns[field].value(row));
+        seen.insert(members.iter().map(of_member).collect::<Vec<_>>())
+    };
+    let places: Vec<usize> = (0..usable.batch.len).filter(is_first).collect();
+    let mut first =
+        Usable { numbers: places.iter().map(|&place| usable.numbers[place]).collect(), ..Usable::default() };
+    usable.batch.pick(&places, &mut first.batch);
+    first
+}
+
 impl Source {
     pub(super) fn new(model: &Model, sample: Option<&Sample>) -> Source {
         match (&model.key, sample) {
@@ -231,7 +251,10 @@ impl Source {
             }
             (Some(key), Some(sample)) => {
                 let (usable, audit) = sample.audit(&key.fields).expect("a scenario's fields all have columns");
-                Source::Kept(usable, audit)
+                match model.design.updated_entity() {
+                    Some(entity) => Source::Kept(first_writes(usable, entity, &key.fields), audit),
+                    None => Source::Kept(usable, audit),
+                }
             }
         }
     }

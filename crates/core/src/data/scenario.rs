@@ -10,7 +10,7 @@ use crate::data::rows::Source;
 use crate::data::sample::{Audit, Coverage, Sample};
 use crate::data::tally::Tally;
 use crate::design::model::{Input, Model};
-use crate::design::{self, Design, indexes};
+use crate::design::{self, Design, FurtherWrites, indexes};
 use crate::key::Key;
 use crate::key::fields::Field;
 
@@ -67,7 +67,11 @@ impl Scenario {
     }
 
     /// Adds the census of the sample's file, which must have been taken under this design.
-    pub fn with_census(mut self, census: Census) -> Scenario {
+    pub fn with_census(mut self, mut census: Census) -> Scenario {
+        if self.model.key.is_some() && self.model.design.updated_entity().is_some() {
+            // A census counts lines, and only among the kept ones can updates be told from rows.
+            census.tally.rows = Tally::of(&self, 0..self.len()).rows;
+        }
         let broken = self.key_fields().iter().filter(|field| census.audit.breaks(field));
         self.refuted = broken.cloned().collect();
         self.census = Some(Arc::new(census));
@@ -105,10 +109,8 @@ impl Scenario {
     /// The same table without its second ones, and with only some of its queries. The others are left blank, so that
     /// each keeps its place.
     pub(crate) fn serving(&self, serves: &dyn Fn(usize) -> bool) -> Scenario {
-        let mut model = Model { indexes: Vec::new(), ..Model::clone(&self.model) };
+        let mut model = self.model.without_indexes();
         let design = &mut model.design;
-        design.indexes.clear();
-        design.draft.apply(&[Edit::remove("indexes")]);
         for (index, query) in design.queries.iter_mut().enumerate().filter(|(index, _)| !serves(*index)) {
             query.condition.clear();
             design.draft.apply(&[Edit::set(&format!("queries.{index}.where"), "")]);
@@ -123,6 +125,12 @@ impl Scenario {
             Some(key) if self.sample.is_none() && self.model.design.entity.is_some() && key.fields != *declared => {
                 let key = Key { fields: declared.clone(), ..key.clone() };
                 self.of_model(Model { key: Some(key), ..Model::clone(&self.model) })
+            }
+            Some(_) if self.sample.is_some() && self.model.design.updated_entity().is_some() => {
+                let mut model = Model::clone(&self.model);
+                // Then each of the sample's lines counts.
+                model.design.entity.iter_mut().for_each(|entity| entity.further_writes = FurtherWrites::Cells);
+                self.of_model(model)
             }
             _ => self.clone(),
         }
@@ -189,7 +197,8 @@ impl Scenario {
         let same_fields = self.key_fields() == other.key_fields();
         let both_have_keys = self.model.key.is_some() == other.model.key.is_some();
         let same_generator = self.model.design.seed == other.model.design.seed && self.model.rows == other.model.rows;
-        same_fields && both_have_keys && (self.sample.is_some() || same_generator)
+        let same_updates = self.model.design.updated_entity() == other.model.design.updated_entity();
+        same_fields && both_have_keys && if self.sample.is_some() { same_updates } else { same_generator }
     }
 
     /// Fails when the sample has no column for one of the key's fields.

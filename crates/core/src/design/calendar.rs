@@ -27,6 +27,11 @@ impl<'a> Calendar<'a> {
         })
     }
 
+    pub fn place_of_clock(&self, fields: &[Field]) -> Option<usize> {
+        let clock = self.clock?;
+        fields.iter().position(|field| field.name == clock.name)
+    }
+
     /// When the period of the first row starts.
     pub fn first_start(&self) -> Option<i64> {
         match self.clock?.kind {

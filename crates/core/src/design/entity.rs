@@ -1,8 +1,8 @@
 //! What one row stands for, in a table whose rows are written again: `table.one_row_per`.
 
 use super::FurtherWrites;
-use crate::base::time::Period;
-use crate::key::fields::{Field, independent};
+use crate::base::time::{Period, Zone};
+use crate::key::fields::{Field, Value, independent};
 use crate::key::rewrite::Part;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +32,14 @@ impl Member {
 impl Entity {
     pub fn member(&self, field: &Field) -> Option<&Member> {
         self.members.iter().find(|member| member.field == field.name)
+    }
+
+    /// What tells rows apart in a member's value: all of it, or the number of its period in its own zone.
+    pub(crate) fn identity(&self, field: &Field, value: Value) -> Value {
+        match self.member(field).and_then(|member| member.period).zip(field.millis(&value)) {
+            Some((period, millis)) => Value::Number(period.number(millis, field.zone().unwrap_or(&Zone::default()))),
+            None => value,
+        }
     }
 
     /// Whether a row has one value of this field: it is a member with no period, or such a member belongs to it.

@@ -1,11 +1,13 @@
 //! Second tables. Each is judged as a design of its own, which has the main one's fields, cluster and rows.
 
+use super::descriptor::Attributes;
 use super::entity::Entity;
 use super::model::Model;
 use super::sizing::CELL_OVERHEAD;
-use super::{Design, Family, Holds};
+use super::{Design, Family, FurtherWrites, Holds};
 use crate::base::draft::{Draft, Edit, Setting};
 use crate::base::error::Error;
+use crate::base::words::tables as say;
 
 /// The settings that a second table has for itself.
 const OWN: [&str; 2] = ["key", "splits"];
@@ -19,9 +21,31 @@ impl Design {
         self.entity.as_ref().filter(|_| !self.table.one_row_per.is_empty())
     }
 
+    /// The entity, if a further write replaces what its row held.
+    pub(crate) fn updated_entity(&self) -> Option<&Entity> {
+        self.entity.as_ref().filter(|entity| entity.further_writes == FurtherWrites::Updates)
+    }
+
     /// The name of the second table at a place, or else of the main one.
     pub fn table_name(&self, index: Option<usize>) -> &str {
         index.map_or(&self.table.name, |place| &self.indexes[place].name)
+    }
+}
+
+impl Model {
+    /// The place of a table among [`Model::tables`].
+    pub fn place_of(&self, name: &str) -> Result<usize, Error> {
+        let names: Vec<&str> = self.tables().map(|table| table.design.table.name.as_str()).collect();
+        let unknown = || Error::from(say::no_such_table(name, names.join(", "))).suggest_nearest(name, &names);
+        names.iter().position(|known| *known == name).ok_or_else(unknown)
+    }
+
+    /// The main table alone, with all the queries.
+    pub(crate) fn without_indexes(&self) -> Model {
+        let mut model = Model { indexes: Vec::new(), ..self.clone() };
+        model.design.indexes.clear();
+        model.design.draft.apply(&[Edit::remove("indexes")]);
+        model
     }
 }
 
@@ -35,11 +59,17 @@ pub(super) fn design(main: &Model, place: usize, main_key: u64, own_key: u64) ->
     draft.apply(&["table.one_row_per", "table.further_writes"].map(Edit::remove));
     let rows = (sizing.rows as f64 * sizing.tables).round();
     draft.apply(&[Edit::set("table.name", index.name.as_str()), Edit::set("table.rows", rows as i64)]);
-    if let Some(lifetime) = sizing.lifetime.filter(|_| sizing.families.retention.is_none()) {
+    // An index that has no TTL is still planned for as long as the main table is.
+    let lasts_for_ever = design.row_lifetime().is_none();
+    let is_endless = sizing.families.retention.is_none() || (index.holds == Holds::Key && lasts_for_ever);
+    if let Some(lifetime) = sizing.lifetime.filter(|_| is_endless) {
         // The main table's daily figure may be all that tells how long its rows take to write.
         let daily = (sizing.rows as f64 / lifetime * crate::base::units::DAY as f64).round();
-        let is_paced = design.table.daily.is_some() || design.table.daily_rows.is_some();
-        draft.apply(&Vec::from_iter((is_paced && daily >= 1.0).then(|| Edit::set("table.daily_rows", daily as i64))));
+        let is_paced =
+            design.table.daily.is_some() || design.table.daily_rows.is_some() || sizing.families.retention.is_some();
+        if is_paced && daily >= 1.0 {
+            draft.apply(&[Edit::set("table.daily_rows", daily as i64)]);
+        }
     }
     let rate = sizing.rate.map(Setting::from);
     draft.apply(&[Edit { path: "writes.rate".to_owned(), value: rate }]);
@@ -66,28 +96,31 @@ pub(super) fn design(main: &Model, place: usize, main_key: u64, own_key: u64) ->
             let row = sizing.rewrites.map_or(sizing.row_size, |rewrites| rewrites.row_bytes.round() as u64);
             let row_size = (row + own_key).saturating_sub(main_key).max(1);
             draft.apply(&[
-                Edit::remove("table.columns"),
                 Edit::set("table.row_size", row_size as i64),
                 Edit::set("table.compression_ratio", sizing.ratio),
             ]);
         }
     }
-    // The attributes and the split policy are the main table's, and may rest on its key.
-    let carried = ["attributes", "configuration", "split_policy", "prefix_length", "prefix_delimiter"];
+    // The other attributes and the split policy are the main table's, and may rest on its key.
+    let carried = ["configuration", "split_policy", "prefix_length", "prefix_delimiter"];
     draft.apply(&carried.map(|name| Edit::remove(&format!("table.{name}"))));
+    draft.apply(&[Edit { path: "table.attributes".to_owned(), value: safeguards(&design.table.attributes) }]);
     Design::read(&draft)
 }
 
-/// A thin index's family. It is replicated if the main table's is, so that a peer's rows can be found too.
 fn thin_family(main: &Family) -> Setting {
-    const SCOPE: &str = "REPLICATION_SCOPE";
     let name = main.name.as_str().into();
-    match main.attributes.get(SCOPE) {
-        Some(scope) => {
-            Setting::table(vec![("name", name), ("attributes", Setting::table(vec![(SCOPE, scope.into())]))])
-        }
+    match safeguards(&main.attributes) {
+        Some(attributes) => Setting::table(vec![("name", name), ("attributes", attributes)]),
         None => name,
     }
+}
+
+/// Of a table's or a family's attributes, those without which a second table would be less safe than the main one.
+fn safeguards(attributes: &Attributes) -> Option<Setting> {
+    const NAMES: [&str; 4] = ["DURABILITY", "REGION_REPLICATION", "ENCRYPTION", "REPLICATION_SCOPE"];
+    let given: Vec<_> = NAMES.into_iter().filter_map(|name| Some((name, attributes.get(name)?.into()))).collect();
+    (!given.is_empty()).then(|| Setting::table(given))
 }
 
 /// The draft with the key and the splits of its main table and of a second table exchanged. Doing so twice gives the

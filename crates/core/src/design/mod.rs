@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use entity::Member;
 pub use errors::further_errors;
+pub(crate) use settings::plain_name;
 pub use settings::{
     Choice, Cluster, Declaration, FIELD_TYPES, FOREVER, Family, FieldType, Form, Index, MAX_COLUMNS, MAX_FAMILIES,
     MAX_FIELDS, MAX_INDEXES, Query, Table, TableColumn, Waiver, Workload, family_name, is_field_name, locate,

@@ -7,10 +7,9 @@ use crate::base::error::Error;
 use crate::base::names::same_name;
 use crate::base::regions::Regions;
 use crate::base::words;
-use crate::design::entity::Entity;
 use crate::design::sizing::Sizing;
 use crate::design::splits::{Fit, Method};
-use crate::design::{Design, FurtherWrites, indexes};
+use crate::design::{Design, FurtherWrites, Holds, indexes};
 use crate::key::decode::Decoder;
 use crate::key::fields::{Field, Generator};
 use crate::key::shape::{self, Shape};
@@ -120,10 +119,18 @@ impl Model {
         let own_key = compile(&self.design.indexes[place].key, &self.design, input);
         let own_key = own_key.map_err(|error| error.in_setting("key"))?;
         let length = |key: &Option<Key>| key.as_ref().map_or(0, |key| mean_length(key, self.design.seed));
-        let mut index = Model::unfitted(indexes::design(self, place, length(&self.key), length(&own_key))?, input)?;
+        let (main_length, own_length) = (length(&self.key), length(&own_key));
+        let mut index = Model::unfitted(indexes::design(self, place, main_length, own_length)?, input)?;
         // Its size is settled, but its rows are still the main table's entities, which its key must keep apart.
-        let updated = |entity: Entity| Entity { further_writes: FurtherWrites::Updates, ..entity };
-        index.design.entity = self.design.entity.clone().map(updated);
+        index.design.entity = self.design.entity.clone();
+        if self.design.indexes[place].holds == Holds::Copy {
+            index.sizing.put_bytes = (self.sizing.put_bytes + own_length).saturating_sub(main_length).max(1);
+        } else if let Some(entity) = &mut index.design.entity {
+            entity.further_writes = FurtherWrites::Updates;
+        }
+        if index.design.entity.is_some() {
+            index.key = compile(&self.design.indexes[place].key, &index.design, input)?;
+        }
         Ok(index)
     }
 

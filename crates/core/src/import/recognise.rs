@@ -120,5 +120,6 @@ fn shell_rows(lines: &[&str]) -> Option<Format> {
 fn is_design(lines: &[&str]) -> bool {
     let top = &lines[..lines.len().min(100)];
     let sets_version = |line: &&str| line.split_once('=').is_some_and(|(name, _)| name.trim() == "version");
-    top.iter().any(sets_version) && top.iter().filter(|line| line.starts_with("version")).count() <= 1
+    let before_tables = top.iter().copied().take_while(|line| !line.trim_start().starts_with('['));
+    top.iter().any(sets_version) && before_tables.filter(sets_version).count() <= 1
 }

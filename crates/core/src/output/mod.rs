@@ -13,10 +13,11 @@ use serde::{Deserialize, Serialize};
 
 use self::code::{dialect, program, spark};
 use self::statements::{admin, cbt, phoenix, shell};
+use crate::analysis::reads::table_models;
 use crate::base::error::Error;
 use crate::base::words::{Message, export as say};
 use crate::design::model::Model;
-use crate::design::version;
+use crate::design::{Holds, version};
 use crate::key::Key;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,8 +90,11 @@ impl Target {
     /// The code for all of a design's tables. A splits file is the main table's.
     pub fn code(self, model: &Model) -> Result<String, Error> {
         let each = |mark: &str, code: fn(&Model) -> Result<String, Error>| {
-            let scripts: Result<Vec<String>, Error> = tables::to_create(model).iter().map(code).collect();
-            Ok(tables::notes(model, mark) + &scripts?.join("\n"))
+            let mut scripts = Vec::new();
+            for (place, table) in tables::to_create(model).iter().enumerate() {
+                scripts.push(code(table).map_err(|error| tables::of_table(error, place))?);
+            }
+            Ok(tables::notes(model, mark) + &scripts.join("\n"))
         };
         match self {
             Target::Shell => version::check(&model.design).map(|()| shell::create(model)),
@@ -100,11 +104,37 @@ impl Target {
             Target::JavaAdmin => admin::class(model),
             Target::Spark => each("--", |table| spark::script(table, key_of(table)?)),
             Target::Phoenix if model.indexes.is_empty() => {
+                version::check(&model.design)?;
                 each("--", |table| phoenix::statements(table, key_of(table)?))
             }
             Target::Phoenix => Err(Error::from(say::phoenix_indexes()).in_setting("indexes")),
             Target::Cbt => each("#", cbt::command),
         }
+    }
+}
+
+/// Code, and the name to save it under.
+pub struct Export {
+    pub target: Target,
+    pub file: String,
+    pub code: String,
+}
+
+impl Export {
+    /// For the table at a [place](Model::place_of), or with none for them all.
+    pub fn new(target: Target, model: &Model, place: Option<usize>) -> Result<Export, Error> {
+        let Some(place) = place else {
+            return Ok(Export { target, file: target.file_name(model), code: target.code(model)? });
+        };
+        let table = match (target, place.checked_sub(1)) {
+            // Phoenix is given all the queries, and proposes its own indexes for them.
+            (Target::Phoenix, None) => model.without_indexes(),
+            (Target::Phoenix, Some(index)) if model.design.indexes[index].holds == Holds::Key => {
+                return Err(Error::from(say::phoenix_indexes()).in_setting("indexes"));
+            }
+            _ => table_models(model).swap_remove(place),
+        };
+        Export::new(target, &table, None).map_err(|error| tables::of_table(error, place))
     }
 }
 

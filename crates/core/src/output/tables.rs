@@ -1,11 +1,13 @@
 //! What the statements and the code for a design of several tables have in common.
 
+use super::code::dialect::remark;
 use crate::analysis::reads::table_models;
+use crate::base::error::Error;
 use crate::base::time;
 use crate::base::words::{Lang, tables as say};
 use crate::design::Holds;
 use crate::design::calendar::Calendar;
-use crate::design::indexes::KEY_COLUMN;
+use crate::design::indexes::{self, KEY_COLUMN};
 use crate::design::model::Model;
 
 /// The tables to create, the main one first, each with the queries that go to it. Of a table a period it is the first.
@@ -41,20 +43,14 @@ pub(super) fn notes(model: &Model, mark: &str) -> String {
         lines.push(format!("When a field of the key of {name} changes, delete its old row there."));
     }
     if let Some(calendar) = Calendar::of(design) {
-        lines.push(format!(
-            "There is a table for each {}, whose name ends with its start as _{} in {}.",
-            say::length(calendar.period.millis).text(Lang::En),
-            calendar.pattern.source,
-            calendar.zone.name()
-        ));
-        lines.push("Create each before its first row comes, and write a row to the table of its own time.".to_owned());
+        lines.extend(period_notes(&calendar));
     }
     lines.iter().flat_map(|line| [mark, " ", line, "\n"]).collect()
 }
 
 /// The shell's commands that end the first period's tables. They are comments, so that pasting drops nothing.
 pub(super) fn drops(model: &Model) -> String {
-    let (Some(calendar), Some(retention)) = (Calendar::of(&model.design), model.sizing.families.retention) else {
+    let (Some(calendar), Some(retention)) = (Calendar::of(&model.design), model.design.row_lifetime()) else {
         return String::new();
     };
     let when = match calendar.first_start() {
@@ -69,4 +65,30 @@ pub(super) fn drops(model: &Model) -> String {
         text += &format!("# disable {name}\n# drop {name}\n");
     }
     text
+}
+
+fn period_notes(calendar: &Calendar) -> Vec<String> {
+    let (period, zone) = (calendar.period, calendar.zone.name());
+    let length = match period.months {
+        0 => say::length(period.millis).text(Lang::En),
+        1 => "calendar month".to_owned(),
+        _ => "calendar year".to_owned(),
+    };
+    let pattern = &calendar.pattern.source;
+    let mut lines =
+        vec![format!("There is a table for each {length}, whose name ends with its start as _{pattern} in {zone}.")];
+    if period.pattern().is_none() {
+        lines.push(format!("The periods are counted from 1970-01-01 00:00 in {zone}."));
+    }
+    let time = calendar.clock.map_or("own time".to_owned(), |field| remark(&field.name));
+    lines.push(format!("Create each before its first row comes, and write a row to the table of its {time}."));
+    lines
+}
+
+/// An error in the table at this place among those to create, as the whole design has it.
+pub(super) fn of_table(error: Error, place: usize) -> Error {
+    match place.checked_sub(1) {
+        Some(index) => indexes::in_whole_design(error, index),
+        None => error,
+    }
 }

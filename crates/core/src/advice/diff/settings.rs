@@ -10,7 +10,7 @@ use crate::base::words::{Message, diff as say};
 use crate::design::calendar::Calendar;
 use crate::design::descriptor::Descriptor;
 use crate::design::model::Model;
-use crate::design::{Design, Family};
+use crate::design::{Design, Family, plain_name};
 use crate::key::fields::{Field, FieldKind};
 
 /// A family's options that have kinds of change of their own.
@@ -19,7 +19,7 @@ const TOLD_APART: [&str; 3] = ["TTL", "VERSIONS", "MIN_VERSIONS"];
 pub(super) fn changes(old: &Model, new: &Model, renames: &[Rename]) -> Vec<Change> {
     let (before, after) = (&old.design, &new.design);
     let mut changes = Vec::new();
-    if before.table.name != after.table.name {
+    if plain_name(&before.table.name) != plain_name(&after.table.name) {
         changes.push(Change::new(ChangeKind::TableRenamed, say::table_renamed(&before.table.name, &after.table.name)));
     }
     let dating =

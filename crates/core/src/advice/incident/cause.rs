@@ -7,6 +7,7 @@ use crate::base::words::{Arg, Message, incident as say};
 use crate::data::rows::Drawn;
 use crate::data::sample::{PieceKind, structure};
 use crate::data::scenario::Scenario;
+use crate::design::descriptor::KeptPrefix;
 use crate::import::Table;
 use crate::key::Key;
 use crate::key::decode::written;
@@ -23,6 +24,7 @@ pub(super) struct Keys<'a> {
     rows: Vec<Row>,
     /// Whether the key starts with something that moves with time.
     follows_time: bool,
+    kept_prefix: Option<KeptPrefix>,
 }
 
 /// New rows go to one end of their steady prefix, so a split can part two prefixes and never one.
@@ -40,7 +42,7 @@ pub(super) struct Cut {
 }
 
 impl<'a> Keys<'a> {
-    pub fn new(rows: Option<&'a Scenario>) -> Keys<'a> {
+    pub fn new(rows: Option<&'a Scenario>, kept_prefix: Option<KeptPrefix>) -> Keys<'a> {
         let Some(scenario) = rows else { return Keys::default() };
         let (key, drawn) = (scenario.model.key.as_ref(), scenario.spread(KEYS_USED));
         let steady = match key {
@@ -54,11 +56,15 @@ impl<'a> Keys<'a> {
         let mut rows: Vec<Row> =
             pairs.map(|(place, (steady, key))| Row { steady: steady.to_vec(), key: key.to_vec(), place }).collect();
         rows.sort_unstable_by(|a, b| a.key.cmp(&b.key));
-        Keys { key, drawn, rows, follows_time: false }
+        Keys { key, drawn, rows, follows_time: false, kept_prefix }
     }
 
     pub fn are_known(&self) -> bool {
         self.follows_time || self.rows.len() >= FEWEST_KEYS
+    }
+
+    pub fn keep_prefixes_whole(&self) -> bool {
+        self.kept_prefix.is_some() && !self.rows.is_empty()
     }
 
     fn within(&self, start: &[u8], end: &[u8]) -> &[Row] {
@@ -71,11 +77,12 @@ impl<'a> Keys<'a> {
     /// The boundary between two steady prefixes that comes nearest to halving a region's load.
     pub fn cut(&self, start: &[u8], end: &[u8]) -> Option<Cut> {
         let rows = self.within(start, end);
-        let boundaries =
-            (1..rows.len()).filter(|&at| rows[at].steady != rows[at - 1].steady && rows[at].steady.as_slice() > start);
+        let whole =
+            |at: usize| self.kept_prefix.as_ref().map_or(&rows[at].steady[..], |kept| kept.of(&rows[at].steady));
+        let boundaries = (1..rows.len()).filter(|&at| whole(at) != whole(at - 1) && whole(at) > start);
         let at = boundaries.min_by_key(|&at| (2 * at).abs_diff(rows.len()))?;
-        let (before, after) = (&rows[at - 1].key, &rows[at].steady);
-        let shared = crate::base::bytes::common_prefix(before, after);
+        let (before, after) = (&rows[at - 1].key, whole(at));
+        let shared = bytes::common_prefix(before, after);
         Some(Cut { key: after.get(..=shared)?.to_vec(), before: at as f64 / rows.len() as f64 })
     }
 

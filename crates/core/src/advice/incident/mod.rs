@@ -16,7 +16,7 @@ pub use rounds::Round;
 use self::cause::Keys;
 use self::layout::Layout;
 use crate::analysis::diagnosis::{Collection, Diagnosis, Measure};
-use crate::base::draft::Draft;
+use crate::base::draft::{Draft, Edit};
 use crate::base::words::{Lang, Message, incident as say};
 use crate::data::sample::Sample;
 use crate::data::scenario::Scenario;
@@ -93,7 +93,7 @@ impl Incident {
             let place = |region: &crate::import::Region| decoder.place(region.start.as_ref()?, region.end.as_ref()?);
             incident.places = table.regions.iter().map(place).collect();
         }
-        let keys = Keys::new(rows);
+        let keys = Keys::new(rows, table.descriptor().kept_prefix());
         let heat = diagnosis.heat();
         if let Some((_, spread)) = heat {
             let place = incident.places.get(spread.top).cloned().flatten();
@@ -116,7 +116,8 @@ impl Incident {
     /// `design` is the table's, and `sample` its keys, decoded where they can be.
     pub fn of_design(table: &Table, diagnosis: &Diagnosis, design: &Draft, sample: Option<Sample>) -> Incident {
         // A listing's figures stand without rows, so a design that does not fit them only leaves the story shorter.
-        let rows = Scenario::read(design, sample.map(Arc::new)).ok().filter(|rows| !rows.is_empty());
+        let design = design.with(&[Edit::remove("indexes")]);
+        let rows = Scenario::read(&design, sample.map(Arc::new)).ok().filter(|rows| !rows.is_empty());
         Incident::new(table, diagnosis, rows.as_ref())
     }
 
@@ -145,6 +146,10 @@ impl Incident {
             WayKind::NewKey if is_settled => Some(say::only_a_new_key()),
             WayKind::NewKey | WayKind::Nothing => None,
         });
+
+        if kind == WayKind::NewKey && keys.keep_prefixes_whole() {
+            self.story.push(say::prefixes_kept_whole());
+        }
 
         let helping = if kind != WayKind::Move && split_share.is_some() { split.rounds } else { moved };
         if !helping.is_empty() {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cause::Keys;
 use super::layout::{Layout, Loaded};
-use crate::analysis::diagnosis::{Command, Diagnosis, Measure};
+use crate::analysis::diagnosis::{Command, Diagnosis, Measure, warn_of_switches};
 use crate::base::quote::{ruby_row, ruby_split, ruby_text};
 use crate::base::words::{Lang, Message, incident as say};
 use crate::import::Table;
@@ -152,6 +152,9 @@ pub(super) fn splitting(table: &Table, now: &Layout, keys: &Keys, measure: Measu
         layout.regions = regions;
         if commands.is_empty() {
             break;
+        }
+        if splitting.rounds.is_empty() {
+            warn_of_switches(table, &mut commands);
         }
         splitting.rounds.push(Round::leaving(&layout, say::splits(layout.busiest_region(), measure.noun()), commands));
     }

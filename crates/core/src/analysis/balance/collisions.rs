@@ -3,11 +3,11 @@
 //! Collisions are too rare to sample, so their expected number follows from the fields: the table's
 //! rows fall into ticks of whatever moves with time, and within a tick into the values of the rest.
 
-use super::entities::{self, Trial};
+use super::entities::Trial;
 use super::evidence::{DRAWN_ROWS, Evidence, fingerprint, frequencies};
+use super::pace::WrongSpan;
 use crate::analysis::groups::Groups;
-use crate::base::finding::{Basis, Code, Finding, Severity};
-use crate::base::words::key_checks as say;
+use crate::base::finding::Basis;
 use crate::data::rows::Drawn;
 use crate::data::scenario::Scenario;
 use crate::data::tally::Tally;
@@ -19,9 +19,6 @@ use crate::key::rewrite::Parts;
 use crate::key::shape::{self, Facts};
 use crate::key::{Expr, ExprKind, Function, Key};
 
-/// Shares of the rows lost, from which a collision is an error and a warning.
-const ERROR_SHARE: f64 = 0.01;
-const WARNING_SHARE: f64 = 0.0001;
 /// This many equal pairs among the drawn rows make a better estimate than the key's structure does.
 const PAIRS_TO_TRUST: f64 = 50.0;
 /// Two standard deviations of that count.
@@ -33,33 +30,65 @@ const CYCLE_ROWS: usize = 2_048;
 
 /// How many rows are overwritten: of a sample's kept rows, or else of the table's.
 pub(crate) fn lost_rows(scenario: &Scenario) -> Option<f64> {
-    Some(loss(&Evidence::new(scenario, &Tally::default()))?.0)
+    Some(loss(&Evidence::new(scenario, &Tally::default()))?.lost)
 }
 
 /// The rows lost, out of how many, and how that is known.
-fn loss(evidence: &Evidence) -> Option<(f64, u64, Basis)> {
+pub(super) struct Loss {
+    pub lost: f64,
+    pub of: u64,
+    pub basis: Basis,
+}
+
+impl Loss {
+    fn assumed(lost: f64, model: &Model) -> Loss {
+        Loss { lost, of: model.rows, basis: Basis::Assumed }
+    }
+
+    fn measured(lost: usize, of: usize) -> Loss {
+        Loss { lost: lost as f64, of: of.max(1) as u64, basis: Basis::Measured }
+    }
+
+    pub fn share(&self) -> f64 {
+        self.lost / self.of as f64
+    }
+}
+
+/// How fast rows come decides how many share a time. A span that is only the default tells nothing of that, and of
+/// two figures that disagree the worse counts.
+pub(super) fn loss(evidence: &Evidence) -> Option<Loss> {
+    let Some(wrong) = WrongSpan::of(evidence.scenario) else { return loss_in_span(evidence) };
+    let over_lifetime = loss_in_span(&Evidence::new(&wrong.corrected(), &Tally::default()))?;
+    if !wrong.is_stated() {
+        return Some(over_lifetime);
+    }
+    let as_stated = loss_in_span(evidence)?;
+    Some(if as_stated.lost > over_lifetime.lost { as_stated } else { over_lifetime })
+}
+
+fn loss_in_span(evidence: &Evidence) -> Option<Loss> {
     let model = &evidence.scenario.model;
     if let (Some(key), Some(entity)) = (evidence.key, &model.design.entity) {
         return Some(entities_lost(evidence, key, entity));
     }
     Some(match &evidence.scenario.sample {
         Some(_) => repeated_keys(evidence.scenario),
-        None => (expected_loss(evidence, evidence.key?), evidence.scenario.model.rows, Basis::Assumed),
+        None => Loss::assumed(expected_loss(evidence, evidence.key?), model),
     })
 }
 
 /// The entities that get another's key. Writes to one entity are meant to share theirs.
-fn entities_lost(evidence: &Evidence, key: &Key, entity: &Entity) -> (f64, u64, Basis) {
+fn entities_lost(evidence: &Evidence, key: &Key, entity: &Entity) -> Loss {
     let (scenario, model) = (evidence.scenario, &evidence.scenario.model);
     if scenario.sample.is_some() {
         let drawn = scenario.spread(scenario.len() as usize);
         let (entities, lost) = Trial::new(key, entity, &drawn).count_shared_keys();
-        return (lost as f64, entities.max(1) as u64, Basis::Measured);
+        return Loss::measured(lost, entities);
     }
     let kept = kept_fields(evidence, key);
     let keeps_all = entity.whole_fields(&key.fields).iter().all(|field| kept.contains(field));
     if keeps_all && Trial::new(key, entity, &evidence.drawn).tells_periods_apart() {
-        return (0.0, model.rows, Basis::Assumed);
+        return Loss::assumed(0.0, model);
     }
     // With so many writes every entity has had one, and the different keys can be set against those of a key that
     // is just the entity.
@@ -67,7 +96,7 @@ fn entities_lost(evidence: &Evidence, key: &Key, entity: &Entity) -> (f64, u64, 
     let writes = model.rows.saturating_mul(WRITES_FOR_ALL).min(MAX_ROWS);
     let different_keys = |key: Key| writes as f64 - loss_among(model, &key, writes);
     let plain: Parts = fields.iter().filter_map(|field| Some(entity.member(field)?.part(field).text())).collect();
-    let Some(just_entity) = plain.compile(&fields) else { return (0.0, model.rows, Basis::Assumed) };
+    let Some(just_entity) = plain.compile(&fields) else { return Loss::assumed(0.0, model) };
     let evened = Key { fields, ..key.clone() };
     let kept_share = different_keys(evened.clone()) / different_keys(just_entity);
     // A key that also splits its entities has keys to spare. The drawn rows show if many are shared all the same.
@@ -75,7 +104,7 @@ fn entities_lost(evidence: &Evidence, key: &Key, entity: &Entity) -> (f64, u64, 
     let (entities, shared) = Trial::new(key, entity, &drawn).count_shared_keys();
     let lost_share = (1.0 - kept_share).max(shared as f64 / entities.max(1) as f64);
     let lost = (model.rows as f64 * lost_share).max(lost_to_other_fields(model, &evened, entity, plain));
-    (lost, model.rows, Basis::Assumed)
+    Loss::assumed(lost, model)
 }
 
 /// Under a key with a field that the entity does not fix, as a second table's is, each entity has one value of that
@@ -96,39 +125,14 @@ fn written(model: &Model, key: &Key, writes: u64) -> Scenario {
     Scenario::generated(Model { key: Some(key.clone()), rows: writes, ..Model::clone(model) })
 }
 
-fn loss_among(model: &Model, key: &Key, writes: u64) -> f64 {
+pub(super) fn loss_among(model: &Model, key: &Key, writes: u64) -> f64 {
     expected_loss(&Evidence::new(&written(model, key, writes), &Tally::default()), key)
 }
 
-pub(super) fn finding(evidence: &Evidence) -> Option<Finding> {
-    // With no key at all, the row errors say everything.
-    evidence.drawn.built_keys().next()?;
-    let (model, (lost, of, basis)) = (&evidence.scenario.model, loss(evidence)?);
-    let share = lost / of as f64;
-    let severity = match share {
-        _ if lost < 0.5 => return None,
-        ERROR_SHARE.. if basis == Basis::Assumed => Severity::Error,
-        WARNING_SHARE.. => Severity::Warning,
-        _ => Severity::Note,
-    };
-    let count = if basis == Basis::Measured {
-        say::repeated_keys(lost, of, share)
-    } else {
-        say::expected_collisions(lost.round(), of, share)
-    };
-    let versions = model.design.table.families.iter().fold(u32::MAX, |fewest, family| fewest.min(family.versions));
-    let loss = if versions == 1 { say::older_is_lost() } else { say::older_becomes_version(versions) };
-    let finding =
-        Finding::new(Code::KeyCollisions, severity, basis, crate::base::words::balance::sentences(count, loss));
-    let may_be_meant = severity != Severity::Note && model.design.entity.is_none();
-    let declaration = if may_be_meant { entities::declaration(evidence) } else { None };
-    Some(Finding { fixes: Vec::from_iter(declaration), ..finding })
-}
-
 /// Among a sample's kept rows, how many repeat an earlier key.
-fn repeated_keys(scenario: &Scenario) -> (f64, u64, Basis) {
+fn repeated_keys(scenario: &Scenario) -> Loss {
     let (repeats, rows) = repeats_among(scenario.in_batches(scenario.len()));
-    (repeats as f64, rows.max(1) as u64, Basis::Measured)
+    Loss::measured(repeats, rows)
 }
 
 /// How many rows repeat an earlier key, and how many have a key.

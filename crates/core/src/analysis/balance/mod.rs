@@ -6,6 +6,8 @@ mod describe;
 mod entities;
 mod evidence;
 mod key_checks;
+mod overwriting;
+mod pace;
 mod quantiles;
 mod skew;
 mod unreachable;
@@ -68,7 +70,8 @@ impl Balance {
         let evidence = Evidence::new(scenario, tally);
         let balance = Balance::new(&evidence);
         let mut findings = key_checks::findings(&evidence, &balance);
-        findings.extend(collisions::finding(&evidence));
+        findings.extend(overwriting::finding(&evidence));
+        findings.extend(pace::WrongSpan::of(scenario).map(|wrong| wrong.finding()));
         findings.extend(entities::split_entity(&evidence));
         findings.extend(causes::findings(&evidence, &balance));
         findings.extend(quantiles::Bounds::new(scenario, &tally.rows).map(|bounds| bounds.finding()));

@@ -24,24 +24,28 @@ impl Collection {
     pub fn new(mut files: Vec<Imported>, table: Option<&str>, cluster: Cluster) -> Result<Collection, Error> {
         let mut all = Collection { readings: Vec::new(), sample: None, tables: Vec::new(), table: None, design: None };
         let mut listing: Option<Listing> = None;
-        if let Some(design) = files.iter().find_map(|file| file.design.clone()) {
-            files.iter_mut().for_each(|file| file.decode_keys(&design));
+        for more in files.iter().filter_map(|file| file.listing.as_ref()) {
+            listing.get_or_insert_default().add(more);
+        }
+        let known = files.iter().find_map(|file| file.design.clone());
+        all.design = known.clone();
+        if let Some(listing) = listing {
+            let mut table = listing.table(table)?;
+            table.set_elapsed(cluster.elapsed);
+            let diagnosis = Diagnosis::new(&table, cluster);
+            all.design = Some(table.design(known.as_ref()));
+            (all.tables, all.table) = (listing.tables(), Some((table, diagnosis)));
+        }
+        // Keys are the listed table's, which may be a second table of the design.
+        if let Some(design) = all.design.as_ref().filter(|_| known.is_some()) {
+            files.iter_mut().for_each(|file| file.decode_keys(design));
         }
         for file in files {
             if file.sample.is_some() && all.sample.is_some() {
                 return Err(say::second_sample().into());
             }
-            file.listing.iter().for_each(|more| listing.get_or_insert_default().add(more));
             all.sample = all.sample.or(file.sample);
-            all.design = all.design.or(file.design);
             all.readings.push(file.reading);
-        }
-        if let Some(listing) = listing {
-            let mut table = listing.table(table)?;
-            table.set_elapsed(cluster.elapsed);
-            let diagnosis = Diagnosis::new(&table, cluster);
-            all.design = Some(table.design(all.design.as_ref()));
-            (all.tables, all.table) = (listing.tables(), Some((table, diagnosis)));
         }
         if all.design.is_none() {
             all.design = all.sample.as_ref().and_then(Sample::as_design);

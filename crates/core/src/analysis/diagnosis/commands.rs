@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Measure, SKEWED, Spread, is_empty, skewed_ratio};
+use crate::base::quote::ruby_text;
 use crate::base::units::MB;
 use crate::base::words::{Message, diagnosis as say};
 use crate::import::{Region, Table};
@@ -16,6 +17,18 @@ pub struct Command {
     /// As typed into the shell.
     pub text: String,
     pub reason: Message,
+}
+
+/// Puts a warning before commands that the table's settings refuse. It is a comment, since someone chose those.
+pub(crate) fn warn_of_switches(table: &Table, commands: &mut Vec<Command>) {
+    let descriptor = table.descriptor();
+    for (verb, switch) in [("merge_region ", "MERGE_ENABLED"), ("split ", "SPLIT_ENABLED")] {
+        let is_off = descriptor.get(switch).is_some_and(|value| value.eq_ignore_ascii_case("false"));
+        if is_off && commands.iter().any(|command| command.text.starts_with(verb)) {
+            let text = format!("# alter {}, {switch} => true", ruby_text(&table.name));
+            commands.insert(0, Command { text, reason: say::switched_off(verb.trim_end()) });
+        }
+    }
 }
 
 pub(super) fn to_even(
@@ -61,6 +74,7 @@ pub(super) fn to_even(
         add("balance_switch true".to_owned(), say::switch_balancer_on());
         add("balancer".to_owned(), say::run_balancer());
     }
+    warn_of_switches(table, &mut commands);
     commands
 }
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub use collection::Collection;
 pub use commands::Command;
+pub(crate) use commands::warn_of_switches;
 
 use crate::base::bytes;
 use crate::base::draft::Draft;

@@ -10,7 +10,7 @@ const DATES: std::ops::Range<i64> = -62_000_000_000_000..254_000_000_000_000;
 /// When the period of each of those tables starts, earliest first. `None` if the query's values do not keep it to
 /// `most` of them or fewer.
 pub(super) fn periods_reached(calendar: &Calendar, query: &Query, fields: &[Field], most: usize) -> Option<Vec<i64>> {
-    let clock = fields.iter().position(|field| calendar.clock.is_some_and(|clock| clock.name == field.name))?;
+    let clock = calendar.place_of_clock(fields)?;
     let Condition { one_of, low, high, .. } = query.condition(clock)?;
     let millis = |operand: &Operand| fields[clock].millis(operand.value()?).filter(|time| DATES.contains(time));
     let mut starts = Vec::new();

@@ -56,7 +56,7 @@ pub use regex::Regex;
 pub use remedy::{Cure, Remedy};
 pub use renaming::renaming;
 pub(crate) use requests::Requests;
-pub use routing::{Routing, routings, table_for, table_named, tables};
+pub use routing::{Routing, routings, table_for, tables};
 pub(crate) use routing::{gets_after, table_models};
 pub use scan::Scan;
 pub use text::{rename, same_query};

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::condition::Query;
 use super::estimate::Cost;
 use super::plan::{ScenarioPlanner, about_rows};
-use crate::base::error::Error;
 use crate::base::words::{Message, tables as say};
 use crate::data::scenario::Scenario;
 use crate::design::model::Model;
@@ -82,15 +81,6 @@ pub fn tables(scenario: &Scenario, routings: &[Routing]) -> Vec<Scenario> {
 pub(crate) fn table_models(model: &Model) -> Vec<Model> {
     let scenario = Scenario::generated(model.clone());
     tables(&scenario, &routings(&scenario)).iter().map(|table| Model::clone(&table.model)).collect()
-}
-
-/// One of those, by its name.
-pub fn table_named(model: &Model, name: &str) -> Result<Model, Error> {
-    let names: Vec<&str> = model.tables().map(|table| table.design.table.name.as_str()).collect();
-    match names.iter().position(|known| *known == name) {
-        Some(place) => Ok(table_models(model).swap_remove(place)),
-        None => Err(Error::from(say::no_such_table(name, names.join(", "))).suggest_nearest(name, &names)),
-    }
 }
 
 /// The table of a design that answers one query best, which need not be among the design's own.

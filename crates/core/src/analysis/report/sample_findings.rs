@@ -26,8 +26,14 @@ pub fn findings(scenario: &Scenario) -> Vec<Finding> {
     findings.extend(audit.broken.iter().map(|(field, problems)| broken_declaration(&scenario.model, field, problems)));
 
     findings.extend(short_window(scenario, sample));
-    if scenario.whole_keys().is_some() && scenario.model.design.key.is_some() {
-        findings.push(Finding::new(Code::KeyNotApplied, Severity::Note, Basis::Assumed, say::key_not_applied()));
+    let design = &scenario.model.design;
+    if scenario.whole_keys().is_some() && design.key.is_some() {
+        let mut message = say::key_not_applied();
+        if !design.indexes.is_empty() {
+            let names: Arg = design.indexes.iter().map(|index| &index.name).collect();
+            message = crate::base::words::balance::sentences(message, say::indexes_unchecked(names));
+        }
+        findings.push(Finding::new(Code::KeyNotApplied, Severity::Note, Basis::Assumed, message));
     }
     findings
 }

@@ -45,7 +45,10 @@ pub(super) fn report(scenario: &Scenario, tally: &Tally, of_table: fn(&Scenario,
 /// A finding about the rows or the settings that all tables share is told once. A second table's size is worked out
 /// for it, so its figures cannot conflict.
 fn is_shared(finding: &Finding, of_main: &[Finding]) -> bool {
-    let is_of_size = matches!(finding.code, Code::ConflictingSizes | Code::NoRetention | Code::RowsFollowKey);
+    let is_of_size = matches!(
+        finding.code,
+        Code::ConflictingSizes | Code::ConflictingSpan | Code::NoRetention | Code::RowsFollowKey
+    );
     let is_the_same = |main: &Finding| main.code == finding.code && main.message == finding.message;
     is_of_size
         || (finding.span.is_none()
@@ -99,7 +102,7 @@ impl Totals {
             regions: model.tables().map(|table| table.regions.count()).sum(),
             stored,
             stored_times: stored / model.sizing.stored,
-            written_times: sum(|table| table.sizing.row_size as f64) / model.sizing.row_size as f64,
+            written_times: sum(|table| table.sizing.put_bytes as f64) / model.sizing.put_bytes as f64,
             puts_a_second: model.sizing.rate.map(|rate| rate * tables as f64),
         }
     }

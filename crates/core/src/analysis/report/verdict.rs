@@ -73,6 +73,8 @@ pub struct Verdicts {
     /// Absent when the design names no query.
     pub reads: Option<Verdict>,
     pub worst: Aspect,
+    /// Whether there are queries, and no key expression to plan them by.
+    lacks_key: bool,
 }
 
 impl Verdicts {
@@ -82,6 +84,7 @@ impl Verdicts {
             writes: writes(report, scenario),
             reads: reads(report, scenario),
             worst: Aspect::Storage,
+            lacks_key: scenario.model.key.is_none() && !scenario.model.design.queries.is_empty(),
         };
         for (own, index) in report.indexes.iter().zip(&scenario.model.design.indexes) {
             take_if_worse(&mut verdicts.storage, own.verdicts.storage.as_ref(), &index.name);
@@ -117,6 +120,7 @@ impl Verdicts {
         let message = match aspect {
             Aspect::Storage => say::no_rows(),
             Aspect::Writes => say::no_order(),
+            Aspect::Reads if self.lacks_key => say::no_plans(),
             Aspect::Reads => say::no_queries(),
         };
         self.get(aspect).cloned().unwrap_or(Verdict { severity: Some(Severity::Note), message })
@@ -248,6 +252,8 @@ fn reads(report: &Report, scenario: &Scenario) -> Option<Verdict> {
     let poor = report.queries.iter().flatten().filter(|cost| cost.is_poor()).count();
     let message = if has_waived(report, Aspect::Reads) {
         say::served_but_accepted()
+    } else if let Some(periods) = report.periods.as_ref().filter(|periods| periods.queries_asking_all() > 0) {
+        say::served_by_all_tables(periods.queries_asking_all(), periods.tables + 1)
     } else if poor == 0 {
         say::served(planned)
     } else {

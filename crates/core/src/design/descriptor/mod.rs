@@ -41,7 +41,41 @@ pub struct Descriptor {
     pub configuration: Attributes,
 }
 
+/// The start of a key whose rows a table never parts between regions.
+#[derive(Clone)]
+pub(crate) enum KeptPrefix {
+    Length(usize),
+    Delimiter(Vec<u8>),
+}
+
+impl KeptPrefix {
+    pub fn of<'k>(&self, key: &'k [u8]) -> &'k [u8] {
+        let length = match self {
+            KeptPrefix::Length(length) => *length,
+            KeptPrefix::Delimiter(mark) => memchr::memmem::find(key, mark).map_or(key.len(), |at| at + mark.len()),
+        };
+        &key[..length.min(key.len())]
+    }
+}
+
 impl Descriptor {
+    /// By its split policy, or by the split restriction that replaces those policies from HBase 2.5.
+    pub(crate) fn kept_prefix(&self) -> Option<KeptPrefix> {
+        let restriction = |name: &str| self.get(&format!("hbase.regionserver.region.split_restriction.{name}"));
+        let length = |text: Option<&str>| Some(KeptPrefix::Length(text?.trim().parse().ok()?));
+        let delimiter = |text: Option<&str>| Some(KeptPrefix::Delimiter(text?.as_bytes().to_vec()));
+        match restriction("type").map(str::to_ascii_lowercase).as_deref() {
+            Some("keyprefix") => return length(restriction("prefix_length")),
+            Some("delimitedkeyprefix") => return delimiter(restriction("delimiter")),
+            _ => {}
+        }
+        match self.effective(SPLIT_POLICY)? {
+            policy if policy == SplitPolicy::KeyPrefix.class() => length(self.get(PREFIX_LENGTH)),
+            policy if policy == SplitPolicy::DelimitedKeyPrefix.class() => delimiter(self.get(PREFIX_DELIMITER)),
+            _ => None,
+        }
+    }
+
     pub fn get(&self, name: &str) -> Option<&str> {
         self.attributes.get(name).or(self.configuration.get(name))
     }
@@ -115,6 +149,11 @@ impl Family {
 }
 
 impl Design {
+    /// After how many milliseconds nothing is left of a row in any family; `None` if something may always be.
+    pub(crate) fn row_lifetime(&self) -> Option<i64> {
+        self.table.families.iter().try_fold(0, |longest, family| Some(family.lifetime()?.max(longest)))
+    }
+
     /// The table's own settings. The region size is among them even when it is left out, since the
     /// number of regions rests on it and a cluster may have another.
     pub fn table_descriptor(&self) -> Descriptor {

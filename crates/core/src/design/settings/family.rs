@@ -101,5 +101,14 @@ pub(super) fn named(table: &Section, name: &str) -> Result<Family, Error> {
 }
 
 fn read(table: &Section, path: String, item: &Setting) -> Result<Family, Error> {
-    Family::read(&Section::new(path, Some(item))?.declaring(Family::DECLARED)?.inheriting(table, &Family::INHERITED))
+    let section = Section::new(path, Some(item))?.declaring(Family::DECLARED)?.inheriting(table, &Family::INHERITED);
+    let family = Family::read(&section)?;
+    // Attributes are only carried, so sizes, diffs and other targets would not know what these two delete.
+    for (option, setting) in [("TTL", "retention"), ("VERSIONS", "versions")] {
+        let number = family.attributes.get(option).and_then(|value| value.trim().parse::<i32>().ok());
+        if number.is_some_and(|number| (1..i32::MAX).contains(&number)) {
+            return Err(section.error("attributes", say::has_a_setting(option, setting)));
+        }
+    }
+    Ok(family)
 }

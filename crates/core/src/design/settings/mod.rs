@@ -19,6 +19,7 @@ pub use fields::{FIELD_TYPES, FieldType, MAX_FIELDS, is_field_name};
 pub use read::{Index, MAX_INDEXES, Query, Waiver, locate};
 pub use sampled::{Sampled, fingerprint};
 pub(super) use section::position_among;
+pub(crate) use table::plain_name;
 pub use table::{MAX_COLUMNS, Table, TableColumn, table_name};
 pub use workload::Workload;
 

@@ -4,6 +4,7 @@ use super::declare::settings;
 use super::kinds::{Custom, List, Nested, Number, OneOf, Parsed, Repeated, Text};
 use super::sampled::{self, Sampled, SampledSettings};
 use super::section::Section;
+use super::table::plain_name;
 use super::{Choice, Cluster, Form, Table, Workload, fields, table, table_name, workload};
 use crate::base::bytes;
 use crate::base::draft::{self, Draft, Setting, VERSION};
@@ -149,13 +150,12 @@ pub fn locate(error: Error, toml: &str) -> Error {
 }
 
 fn check_table_names(root: &Root) -> Result<(), Error> {
-    let plain = |name: &str| name.strip_prefix("default:").unwrap_or(name).to_owned();
-    let mut taken = vec![plain(&root.table.name)];
+    let mut taken = vec![plain_name(&root.table.name)];
     for (place, index) in root.indexes.iter().enumerate() {
-        if taken.contains(&plain(&index.name)) {
+        if taken.contains(&plain_name(&index.name)) {
             return Err(Error::from(say::duplicate_table(&index.name)).in_setting(&format!("indexes.{place}.name")));
         }
-        taken.push(plain(&index.name));
+        taken.push(plain_name(&index.name));
     }
     Ok(())
 }

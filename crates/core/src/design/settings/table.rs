@@ -160,3 +160,8 @@ pub fn table_name(text: &str) -> Result<String, Error> {
     }
     Ok(text.to_owned())
 }
+
+/// A table's name without the namespace that it has anyway.
+pub(crate) fn plain_name(name: &str) -> &str {
+    name.strip_prefix("default:").unwrap_or(name)
+}

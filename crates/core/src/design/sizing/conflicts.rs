@@ -25,7 +25,7 @@ pub(super) fn findings(design: &Design, sizing: &Sizing) -> Vec<Finding> {
     all.into_iter().flatten().collect()
 }
 
-fn differ(a: f64, b: f64) -> bool {
+pub(crate) fn differ(a: f64, b: f64) -> bool {
     (a / b - 1.0).abs() > TOLERANCE
 }
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::time::Period;
 use crate::base::units::DAY;
 use crate::design::version::Feature;
 use crate::design::{Design, Family, TableColumn};
@@ -39,19 +40,29 @@ impl FamilyShares {
         let is_endless = written.iter().any(|part| part.family.retention.is_none());
         let retention = if is_endless { None } else { longest_ttl };
         let period = retention.unwrap_or_else(|| design.span.unwrap_or(YEAR).max(longest_ttl.unwrap_or(0)));
+        FamilyShares { retention, ..FamilyShares::after(period, &written, design) }
+    }
 
+    /// The same for one table of a period, when that period ends.
+    pub(super) fn of_one_table(&self, design: &Design, key_length: u64, period: Period) -> FamilyShares {
+        let when_full = FamilyShares::after(period.millis.min(self.period), &written(design, key_length), design);
+        FamilyShares { retention: self.retention, period: self.period, ..when_full }
+    }
+
+    /// After so many milliseconds of writes.
+    fn after(period: i64, written: &[Written], design: &Design) -> FamilyShares {
+        let lasts = |part: &Written| part.family.retention.map_or(period, |ttl| ttl.min(period));
         let (mut kept, mut largest) = (0.0, 0.0_f64);
-        for part in &written {
-            let held = part.share * part.family.retention.unwrap_or(period) as f64 / period as f64;
+        for part in written {
+            let held = part.share * lasts(part) as f64 / period as f64;
             kept += held;
             largest = largest.max(held);
         }
         let largest = largest / kept;
-        let has_one_ttl = written.iter().all(|part| part.family.retention == written[0].family.retention);
         FamilyShares {
-            retention,
+            retention: None,
             period,
-            kept: if has_one_ttl { 1.0 } else { kept },
+            kept: if written.iter().all(|part| lasts(part) == period) { 1.0 } else { kept },
             largest,
             deciding: if splits_on_sum(design) { 1.0 } else { largest },
         }

@@ -10,6 +10,7 @@ mod volume;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use conflicts::differ;
 pub use families::{CELL_OVERHEAD, FamilyShares};
 pub use findings::findings;
 pub use ratio::measured_edits;
@@ -38,12 +39,16 @@ pub struct Sizing {
     pub rows: u64,
     /// How many tables' worth of writes are kept. It is 1 without `table.period`.
     pub tables: f64,
+    /// What is left of a table, on average over those that are kept. It is 1 unless the families' TTLs differ.
+    pub aged: f64,
     /// With `one_row_per`.
     pub rewrites: Option<Rewrites>,
     /// Puts a second on average, if the design gives a rate or a daily figure.
     pub rate: Option<f64>,
-    /// The bytes of one write, before compression: a whole row, unless further writes add cells to it.
+    /// The bytes that the size is worked out from, before compression: those of one write, or of a copy's whole row.
     pub row_size: u64,
+    /// The bytes of one write: a whole row, unless further writes add cells to it.
+    pub put_bytes: u64,
     /// The key's mean length that `column_bytes` rests on.
     pub key_length: u64,
     /// What the declared columns make of a row, whether or not `row_size` follows them.
@@ -90,14 +95,21 @@ impl Sizing {
     /// `key_length` matters only when the table lists its columns, each of which repeats the key.
     pub fn new(design: &Design, key_length: u64) -> Sizing {
         let (table, cluster) = (&design.table, &design.cluster);
-        let families = FamilyShares::new(design, key_length);
+        let mut families = FamilyShares::new(design, key_length);
         let column_bytes = families::column_bytes(table.columns.iter(), key_length);
         let mut volume = Volume::new(design, &families, column_bytes);
         let mut steps = volume.steps(design, &families);
         let rate = design.writes.rate.or_else(|| volume.daily_writes(table).map(|daily| daily / SECONDS_A_DAY));
+        let (mut tables, mut aged) = (1.0, 1.0);
+        if let Some(period) = table.period {
+            tables = volume.divide(period, &families, &mut steps);
+            let when_full = families.of_one_table(design, key_length, period);
+            aged = families.kept / when_full.kept;
+            volume.before_ttls(aged, &mut steps);
+            families = when_full;
+        }
         let rewrites =
             design.entity.as_ref().map(|entity| rewrites::fold(design, entity, &families, &mut volume, &mut steps));
-        let tables = table.period.map_or(1.0, |period| volume.divide(period, &families, &mut steps));
 
         let region_size = table.region_size as f64;
         let quotient = volume.data / region_size;
@@ -135,9 +147,11 @@ impl Sizing {
             declared: volume.declared,
             rows: volume.rows,
             tables,
+            aged,
             rewrites,
             rate,
             row_size: volume.row_size,
+            put_bytes: volume.row_size,
             key_length,
             column_bytes,
             data: volume.data,

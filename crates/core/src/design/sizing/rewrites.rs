@@ -28,13 +28,15 @@ pub(super) fn fold(
     steps: &mut Vec<Step>,
 ) -> Rewrites {
     let (table, fields) = (&design.table, &design.fields);
-    let held = volume.lifetime.filter(|_| table.daily.is_some() || table.daily_rows.is_some());
+    let held =
+        volume.lifetime.filter(|_| table.daily.is_some() || table.daily_rows.is_some() || table.period.is_some());
     let held = held.unwrap_or(families.period as f64);
     let periods = entity.period().map_or(1.0, |period| (held / period.millis as f64).ceil().max(1.0));
     let possible = entity.combinations(fields).map(|combinations| combinations * periods);
 
     let is_pace_only = table.data.is_none() && table.rows.is_none();
-    let has_every_row = entity.period().is_none() && is_pace_only && families.retention.is_none();
+    let has_every_row =
+        entity.period().is_none() && is_pace_only && families.retention.is_none() && table.period.is_none();
     let writes = volume.rows as f64;
     let rows = match possible {
         Some(possible) if !volume.declared || has_every_row => possible,
@@ -52,7 +54,7 @@ pub(super) fn fold(
         FurtherWrites::Updates if is_whole_row => 1.0,
         FurtherWrites::Updates => per_row.min(versions),
     };
-    let stated_bytes = table.data.filter(|_| table.rows.is_none()).map(|data| data as f64 / families.kept / rows);
+    let stated_bytes = table.data.filter(|_| table.rows.is_none()).map(|_| volume.data / families.kept / rows);
     let row_bytes = stated_bytes.unwrap_or(volume.row_size as f64 * kept_writes);
     let heaviest_over_mean = match entity.further_writes {
         FurtherWrites::Cells => (entity.heaviest_share(fields) * rows / periods).max(1.0),

@@ -27,7 +27,7 @@ pub(super) struct Totals {
 }
 
 impl Totals {
-    pub fn stated(table: &Table, families: &FamilyShares) -> Totals {
+    fn stated(table: &Table, families: &FamilyShares) -> Totals {
         let has_total = table.data.is_some() || table.rows.is_some();
         // Beside a total, a daily figure with no retention only sets the pace.
         let over_period = if has_total && families.retention.is_none() {
@@ -106,6 +106,14 @@ impl Volume {
         self.rows = ((self.rows as f64 / tables).round() as u64).clamp(1, MAX_ROWS);
         self.lifetime = Some(period.millis as f64);
         tables
+    }
+
+    /// A table is at its fullest when its period ends, before the shorter TTLs leave only the `aged` share of it.
+    pub fn before_ttls(&mut self, aged: f64, steps: &mut Vec<Step>) {
+        if aged < 1.0 {
+            steps.push(Step::new(say::before_ttls(), say::size_over_share(self.data, aged, self.data / aged)));
+            self.data /= aged;
+        }
     }
 
     /// The working that leads to the data, unless that is given outright.

@@ -8,6 +8,7 @@ pub mod describe;
 pub mod du;
 pub mod get_splits;
 pub mod jmx;
+mod known;
 pub mod list_regions;
 pub mod master_page;
 pub mod meta;

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::known::unlisted;
 use super::region::table_name;
 use super::schema::{self, size_setting};
 use super::{Blocked, Interval, Listing, Region, Server, busy_log, overlap, site, snapshots};
@@ -13,6 +14,8 @@ use crate::base::error::Error;
 use crate::base::finding::{Basis, Code, Finding, Severity};
 use crate::base::regions::Regions;
 use crate::base::words::{Arg, Message, import as say};
+use crate::design::Design;
+use crate::design::descriptor::Descriptor;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Table {
@@ -180,12 +183,9 @@ impl Table {
         if method.is_empty() { Ok(manual_splits(&self.splits()?)) } else { Ok(method) }
     }
 
-    /// This table as a design. Of `known` it keeps only what no listing can tell: the key and the workload.
+    /// This table as a design, with what `known` says of it that the listings do not.
     pub fn design(&self, known: Option<&Draft>) -> Draft {
-        const UNLISTED: [&str; 7] =
-            ["key", "fields", "queries", "writes", "table.one_row_per", "table.columns", "notes"];
-        let kept = UNLISTED.into_iter().filter_map(|path| Some(Edit::set(path, known?.get(path)?.clone())));
-        let mut draft = Draft::default().with(&kept.collect::<Vec<_>>());
+        let mut draft = known.map_or_else(Draft::default, |known| unlisted(self, known));
         let placed =
             groups(self.regions.iter().filter_map(|region| Some(region.server.as_ref()?.as_bytes())).collect());
         let servers = placed.len().max(self.servers.len());
@@ -207,6 +207,11 @@ impl Table {
             edits.extend([Edit::set("table.data", size_setting(stored)), Edit::remove("table.compression_ratio")]);
         }
         edits
+    }
+
+    /// What its statement or its description sets.
+    pub(crate) fn descriptor(&self) -> Descriptor {
+        Design::read(&Draft::default().with(&self.settings)).map(|design| design.table_descriptor()).unwrap_or_default()
     }
 
     fn report(&mut self, severity: Severity, message: Message) {

@@ -53,6 +53,11 @@ impl<'a> Printer<'a> {
         if let Some((name, _)) = self.constants.iter().find(|constant| constant.1 == value) {
             return name.clone();
         }
+        self.own_constant(stem, value)
+    }
+
+    /// As [`Printer::constant`], but never shared with another of the same value.
+    pub fn own_constant(&mut self, stem: &str, value: String) -> String {
         let earlier = self.constants.iter().filter(|constant| constant.0.starts_with(stem)).count();
         let name = if earlier == 0 { stem.to_owned() } else { format!("{stem}_{}", earlier + 1) };
         self.constants.push((name.clone(), value));

@@ -70,7 +70,7 @@ pub(in crate::output) fn java(model: &Model, key: &Key) -> Result<String, Error>
     let Functions { mut code, constants } = functions(Dialect::Java, model, key)?;
     let class = capitalised(&name_words(model, "key"));
     let declare = |(name, value): &(String, String)| {
-        let ty = if name == "ROWS" { "AtomicLong" } else { "ThreadLocal<DateFormat>" };
+        let ty = if name.starts_with("ROWS") { "AtomicLong" } else { "ThreadLocal<DateFormat>" };
         format!("  private static final {ty} {name} = {value};\n")
     };
     let constants: String = constants.iter().map(declare).collect();
@@ -152,7 +152,7 @@ fn functions(dialect: Dialect, model: &Model, key: &Key) -> Result<Functions, Er
         }
         scans::write(table, index.map(|index| scans::Second { index, ending }), &mut printer, &mut out)?;
         if let Some(refusal) = printer.refusal {
-            return Err(refusal);
+            return Err(tables::of_table(refusal, place));
         }
         constants = printer.constants;
     }
@@ -186,8 +186,11 @@ fn build(printer: &mut Printer, table: &Model, ending: &str, out: &mut Source) -
     if !salts.is_empty() {
         if draws.iter().any(|draw| draw.contains("row %")) {
             let counter = dialect.either("new AtomicLong()", "itertools.count()");
-            printer.constant(dialect.either("ROWS", "_ROWS"), counter.to_owned());
-            out.assign("row", Type::Long, dialect.either("ROWS.getAndIncrement()", "next(_ROWS)"));
+            // Tables that took turns on one counter would each skip buckets.
+            let rows = printer.own_constant(dialect.either("ROWS", "_ROWS"), counter.to_owned());
+            let next =
+                if dialect == Dialect::Java { format!("{rows}.getAndIncrement()") } else { format!("next({rows})") };
+            out.assign("row", Type::Long, &next);
         }
         let arguments: Vec<String> = inputs.iter().map(|input| input.name.clone()).chain(draws).collect();
         out.call(&format!("return {name}("), &arguments, ")");

@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::design::model::Model;
-use crate::output::Target;
+use crate::output::Export;
 
-pub fn export(target: Target, model: &Model, code: &str) -> Value {
-    json!({ "target": target.name(), "file": target.file_name(model), "code": code })
+pub fn export(export: &Export) -> Value {
+    json!({ "target": export.target.name(), "file": export.file, "code": export.code })
 }

@@ -86,7 +86,8 @@ pub(in crate::output) fn class(model: &Model) -> Result<String, Error> {
     let (mut seconds, mut calls) = (String::new(), String::new());
     for (number, (table, index)) in (1..).zip(created[1..].iter().zip(&model.indexes)) {
         let class = capitalised(&name_words(index, &format!("index{number}")));
-        let code = table_class(table, client, &class, "", "")?.replacen("public final", "public static final", 1);
+        let code = table_class(table, client, &class, "", "").map_err(|error| tables::of_table(error, number))?;
+        let code = code.replacen("public final", "public static final", 1);
         seconds.push('\n');
         seconds.extend(code.lines().flat_map(|line| [if line.is_empty() { "" } else { "  " }, line, "\n"]));
         calls += &format!("    {class}.create(admin);\n");

@@ -122,9 +122,9 @@ fn joined(descriptor: &Descriptor) -> Attributes {
     settings
 }
 
-/// `None` for a name that Phoenix cannot spell, or an empty value, which it takes for `NULL`.
+/// `None` for a name that Phoenix cannot spell, an empty value, which it takes for `NULL`, or one that cannot be printed.
 fn assignment(name: &str, value: &str) -> Option<String> {
-    if value.is_empty() {
+    if value.is_empty() || value.contains(|letter: char| letter.is_control() && !"\n\r\t".contains(letter)) {
         return None;
     }
     let is_option = name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
