@@ -41,10 +41,12 @@ test("the manual's example gives what its comments say", () => {
   assert.equal(project.run("node", "example.js"), "1\n".repeat(6));
 });
 
-test("a program written against release 1 still works", () => {
-  project.write("release-1.mjs", file("tests/release-1/program.mjs"));
-  assert.equal(project.run("node", "release-1.mjs"), "done\n");
-});
+for (const release of ["release-1", "release-2"]) {
+  test(`a program written against ${release} still works`, () => {
+    project.write(`${release}.mjs`, file(`tests/${release}/program.mjs`));
+    assert.equal(project.run("node", `${release}.mjs`), "done\n");
+  });
+}
 
 test("a design gives the same plain report as text and as a link", () => {
   const report = lab.check(UNHASHED);

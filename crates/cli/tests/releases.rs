@@ -1,4 +1,4 @@
-//! What was written against release 1 still works. `tests/release-1/README.md` describes the files.
+//! What was written against a release still works. `tests/release-1/README.md` describes the files.
 
 #[path = "../../../tests/release-1/program.rs"]
 mod program;
@@ -7,16 +7,24 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
+use rowkey_core::advice::ChangeKind;
+use rowkey_core::base::finding::Code;
+use rowkey_core::design::examples;
 use serde_json::Value;
 
-const RELEASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/release-1");
+const TESTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests");
+const RELEASES: [&str; 2] = ["release-1", "release-2"];
 
-fn lines_of(name: &str) -> Vec<String> {
-    fs::read_to_string(format!("{RELEASE}/{name}")).unwrap().lines().map(str::to_owned).collect()
+fn lines_of(release: &str, name: &str) -> Vec<String> {
+    fs::read_to_string(format!("{TESTS}/{release}/{name}")).unwrap().lines().map(str::to_owned).collect()
 }
 
-fn rowkey(arguments: &[&str]) -> String {
-    let output = Command::new(env!("CARGO_BIN_EXE_rowkey")).args(arguments).current_dir(RELEASE).output().unwrap();
+fn rowkey(release: &str, arguments: &[&str]) -> String {
+    let output = Command::new(env!("CARGO_BIN_EXE_rowkey"))
+        .args(arguments)
+        .current_dir(format!("{TESTS}/{release}"))
+        .output()
+        .unwrap();
     String::from_utf8(output.stdout).unwrap()
 }
 
@@ -27,10 +35,10 @@ fn the_rust_program_still_works() {
 
 #[test]
 fn every_flag_and_its_values_are_still_offered() {
-    for promise in lines_of("flags.txt") {
+    for promise in RELEASES.into_iter().flat_map(|release| lines_of(release, "flags.txt")) {
         let words: Vec<&str> = promise.split(' ').collect();
         let (command, flag, values) = (words[0], words[1], &words[2..]);
-        let help = rowkey(&[command, "-h"]);
+        let help = rowkey(".", &[command, "-h"]);
         let line = help.lines().find(|line| line.split_whitespace().next() == Some(flag));
         let offered: Vec<&str> = line.unwrap_or_else(|| panic!("gone: {promise}")).split([' ', ',', ']']).collect();
         assert!(values.iter().all(|value| offered.contains(value)), "a value is gone: {promise}");
@@ -58,16 +66,31 @@ fn collect_names(path: &str, value: &Value, names: &mut BTreeSet<String>) {
 
 #[test]
 fn every_json_name_is_still_printed_with_its_type() {
+    RELEASES.into_iter().for_each(check_json_names);
+}
+
+fn check_json_names(release: &str) {
     let mut names = BTreeSet::new();
-    for command in lines_of("commands.txt") {
+    for command in lines_of(release, "commands.txt") {
         let arguments: Vec<&str> = command.split(' ').chain(["--json"]).collect();
-        let json: Value = serde_json::from_str(&rowkey(&arguments)).unwrap();
+        let json: Value = serde_json::from_str(&rowkey(release, &arguments)).unwrap();
         assert_eq!(json.get("error").is_some(), command.contains("broken"), "{command}: {json}");
         for (name, value) in json.as_object().unwrap() {
             collect_names(&format!("{} {name}", arguments[0]), value, &mut names);
         }
     }
-    let mut gone = lines_of("json-names.txt");
+    let mut gone = lines_of(release, "json-names.txt");
     gone.retain(|name| !names.contains(name));
+    assert!(gone.is_empty(), "{gone:#?}");
+}
+
+#[test]
+fn every_code_and_example_is_still_there() {
+    let findings = Code::ALL.iter().map(|code| format!("finding {}", code.name()));
+    let changes = ChangeKind::ALL.iter().map(|kind| format!("change {}", kind.code()));
+    let examples = examples::ALL.iter().map(|example| format!("example {}", example.id));
+    let today: BTreeSet<String> = findings.chain(changes).chain(examples).collect();
+    let mut gone = lines_of("release-2", "codes.txt");
+    gone.retain(|code| !today.contains(code));
     assert!(gone.is_empty(), "{gone:#?}");
 }
