@@ -14,7 +14,7 @@ const browser = await launch();
 
 /**
  * Each run has a browser context of its own, so nothing is cached, and waits until the last is gone. The loader
- * validates a module as it starts, and compiles the page's once that is unpacked.
+ * validates a module as it starts, and instantiates the page's once that is unpacked and checked.
  * @param {string} site
  * @returns {Promise<number[]>} the milliseconds in all, and of each step
  */
@@ -22,14 +22,14 @@ async function open(site) {
   const page = await browser.newPage({ viewport: WIDE });
   await page.addInitScript(`
     window.marks = {};
-    for (const name of ["validate", "compile"]) {
+    for (const name of ["validate", "instantiate"]) {
       const real = WebAssembly[name];
-      WebAssembly[name] = (bytes) => ((marks[name] ??= performance.now()), real(bytes));
+      WebAssembly[name] = (...given) => ((marks[name] ??= performance.now()), real(...given));
     }
     window.charted = (${whenDrawn})(() => !!document.querySelector(".plot svg"));`);
   await page.waitForTimeout(700);
   await page.goto(pathToFileURL(join(site, "rowkey-lab.html")).href);
-  const marks = await page.evaluate("charted.then((end) => [marks.validate, marks.compile, end])");
+  const marks = await page.evaluate("charted.then((end) => [marks.validate, marks.instantiate, end])");
   await page.close();
   const [started, unpacked, drawn] = /** @type {number[]} */ (marks);
   return [drawn, started, unpacked - started, drawn - unpacked];

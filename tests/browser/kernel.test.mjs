@@ -8,11 +8,18 @@ import { regionRows } from "./support/page.mjs";
 
 const ROWS = 20_011;
 const md5 = (text) => createHash("md5").update(text).digest("hex");
+const hashCode = (text) => [...text].reduce((hash, letter) => (Math.imul(hash, 31) + letter.charCodeAt(0)) | 0, 0);
+/** Its multiples have 15 to 19 digits, and wrap round to negative ones. */
+const STEP = 912_345_678_901_237n;
 const FILLER = "x".repeat(52);
 
 const KEYS = {
   "one width": ["md5(pad(id, 11))[0:4] + id", (id) => md5(String(id).padStart(11, "0")).slice(0, 4) + id],
   "widths on both sides of a block's end": [`md5("${FILLER}" + id)[21:]`, (id) => md5(FILLER + id).slice(21)],
+  "the hashcode of long numbers": [
+    `md5(hashcode(text(id * ${STEP}) + "#" + id))`,
+    (id) => md5(String(hashCode(`${BigInt.asIntN(64, BigInt(id) * STEP)}#${id}`))),
+  ],
 };
 
 for (const [name, [key, build]] of Object.entries(KEYS)) {

@@ -77,22 +77,22 @@ function fromBase64(base64) {
 /**
  * @param {string} name
  * @param {string} integrity
- * @returns {Promise<Blob>}
+ * @returns {Promise<Response>}
  */
 async function packedFile(name, integrity) {
   if (isSingleFile) {
     const element = document.getElementById(name);
     if (!element) throw new Error("the file is cut off");
     element.remove();
-    return new Blob([fromBase64(element.textContent)]);
+    return new Response(fromBase64(element.textContent));
   }
   const response = await fetch(scriptAddress.replace(/app\.js(?=\?|$)/, name), { integrity });
   if (!response.ok) throw new Error(`HTTP ${response.status}`);
-  return new Blob([await response.arrayBuffer()]);
+  return response;
 }
 
 /**
- * Loads, unpacks and compiles one of the two modules.
+ * Loads, unpacks and compiles one of the two modules, each step as the one before goes on.
  * @param {string} name
  * @param {string} [integrity] the checksum that a fetched file must have
  * @returns {Promise<WebAssembly.Module>}
@@ -100,8 +100,8 @@ async function packedFile(name, integrity) {
 async function compile(name, integrity = "") {
   try {
     const packed = await packedFile(name, integrity);
-    const wasm = packed.stream().pipeThrough(new DecompressionStream("deflate"));
-    return await WebAssembly.compile(await new Response(wasm).arrayBuffer());
+    const wasm = packed.body?.pipeThrough(new DecompressionStream("deflate"));
+    return await WebAssembly.compileStreaming(new Response(wasm, { headers: { "Content-Type": "application/wasm" } }));
   } catch (cause) {
     throw new Error(`${name}: ${cause instanceof Error ? cause.message : cause}`, { cause });
   }

@@ -76,8 +76,9 @@ pub fn single_file(dist: &Path) -> Result {
     if script.contains("</script") || script.contains("<!--") || styles.contains("</style") {
         return Err("the script or the styles hold text that would end their element early".into());
     }
+    // Browsers parse an element's plain text faster than a script's.
     let inline = |name: &str| -> Result<String> {
-        Ok(format!("<script id=\"{name}\" type=\"text/plain\">{}</script>", BASE64.encode(read(&dist.join(name))?)))
+        Ok(format!("<div id=\"{name}\" hidden>{}</div>", BASE64.encode(read(&dist.join(name))?)))
     };
     // The engine comes last, so that the page can start while that is still arriving.
     let scripts = format!("{}\n<script>{script}</script>\n{}", inline(PAGE_FILE)?, inline(ENGINE_FILE)?);
