@@ -68,7 +68,7 @@ fn problems(title: &str, problems: &Problems) -> Html {
 }
 
 fn rows_of(app: &App, sample: &Arc<Sample>, content: &Content) -> Html {
-    let count = match (sample.is_whole(), app.subject.census()) {
+    let count = match (sample.is_whole(), app.subject.tally_of_file()) {
         (true, _) => say::rows(sample.total),
         (false, Some(_)) => say::all_counted(sample.total),
         (false, None) => say::some_counted(sample.total, sample.len()),

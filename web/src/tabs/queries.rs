@@ -3,8 +3,9 @@
 mod plan;
 
 use rowkey_core::Error;
-use rowkey_core::analysis::reads::{self, WeighedCost, about_rows};
+use rowkey_core::analysis::reads::{self, Method, WeighedCost, about_rows};
 use rowkey_core::base::draft::{Draft, Edit};
+use rowkey_core::base::finding::Severity;
 use yew::prelude::*;
 
 use crate::browser;
@@ -12,6 +13,7 @@ use crate::kit;
 use crate::panels::{self, Input};
 use crate::state::{Action, App, Way, use_app, use_job};
 use crate::words::{plain, queries as say};
+use crate::worker::count::Stage;
 use crate::worker::jobs;
 
 #[component]
@@ -94,7 +96,12 @@ fn entry(
     let mend = app.dispatcher().reform(move |text: String| Action::Edit(vec![Edit::set(&condition, text)]));
     let status = match outcome {
         Some(Ok(WeighedCost { cost, share })) => {
-            let severity = app.outcome.as_ref().and_then(|outcome| outcome.report.severity_of_query(index));
+            // Only the finished report of the main table knows every query's waivers, and which are rare.
+            let is_judged = app.stage() == Some(Stage::Complete) && app.subject.table.is_none();
+            let severity = match app.outcome.as_ref().filter(|_| is_judged) {
+                Some(outcome) => outcome.report.severity_of_query(index),
+                None => (cost.is_poor() || cost.method == Method::None).then_some(Severity::Warning),
+            };
             let rows = say::summary(about_rows(cost.rows_read), about_rows(cost.rows_returned), *share);
             html! { <p class="status">{ kit::severity(severity) }<b>{ plain(&cost.method.label()) }</b><span class="note">{ rows }</span></p> }
         }

@@ -113,8 +113,8 @@ impl Count {
                 progress_told: browser::now(),
             })
         });
-        match subject.census() {
-            Some(census) => state.borrow_mut().report(Shared::new(census.tally.clone()), Stage::Counted),
+        match subject.tally_of_file() {
+            Some(tally) => state.borrow_mut().report(Shared::new(tally.clone()), Stage::Counted),
             None if charts_here => state.borrow_mut().chart_here(),
             None => state.borrow_mut().hand_out(),
         }

@@ -81,3 +81,37 @@ fn a_row_that_a_sample_updates_often_is_stored_once() {
     // Half of the writes, and an eighth of the rest.
     assert!((report["summary"]["hottest_write_share"].as_f64().unwrap() - 0.5625).abs() < 0.03, "{}", report["writes"]);
 }
+
+#[test]
+fn a_sample_at_full_pace_refutes_the_declarations() {
+    // 500 devices report every ten seconds, and so never twice in one.
+    let rows: String = (0..5_000).map(|row| format!("{},{}\n", 1 + row % 500, 1_735_700_000 + row / 50)).collect();
+    let fields = ["dev = { type = 'integer', min = 1, max = 500 }", "t = { type = 'time' }"];
+    let table = "table = { daily_rows = 4_320_000, retention = '30d' }";
+    let path = design("md5(dev)[0:4] + int16(dev) + int32(t / 1000)", &fields, table);
+    assert_eq!(found(&check(&path, &["--sample", &saved(&format!("dev,t\n{rows}"))]), "key_collisions"), "");
+}
+
+#[test]
+fn a_time_that_does_not_order_the_writes_keeps_its_span() {
+    let fields = [DEVICES, "created = { type = 'time', span = '30d' }", "due = { type = 'time', span = '5y' }"];
+    for order in ["writes.ordered_by = 'created'", ""] {
+        let path =
+            design("md5(dev)[0:4] + int16(dev) + int64(due)", &fields, &format!("table.retention = '30d'\n{order}"));
+        assert_eq!(found(&check(&path, &[]), "conflicting_span"), "");
+    }
+}
+
+#[test]
+fn an_updated_row_is_what_its_last_line_says() {
+    let rows: String =
+        ["new", "done"].iter().flat_map(|state| (0..100).map(move |id| format!("{id},{state}\n"))).collect();
+    let (rows, fields) =
+        (saved(&format!("id,state\n{rows}")), ["id = { type = 'integer' }", "state = { type = 'text' }"]);
+    let (plain, updated) =
+        (design("int32(id)", &fields, ""), design("int32(id)", &fields, "table.one_row_per = ['id']"));
+    let plan = rowkey(&["scan", &updated, "--sample", &rows, "--where", "state = 'done'", "--json"]).json();
+    assert_eq!(plan["trial"]["wanted"], 100);
+    let respelt = design("int32(id) + \"\"", &fields, "table.one_row_per = ['id']");
+    assert_eq!(rowkey(&["diff", &plain, &respelt, "--sample", &rows, "--json"]).json()["moved_share"], 0.0);
+}

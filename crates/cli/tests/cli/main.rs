@@ -11,6 +11,7 @@ mod gate;
 mod import;
 mod incident;
 mod listed;
+mod load;
 mod query;
 mod reading;
 mod review;

@@ -82,6 +82,7 @@ fn a_scan_goes_to_the_table_of_each_period_that_it_reaches() {
     assert_eq!(tables(days), ["20250227", "20250228", "20250301"]);
     assert_eq!(tables(&format!("{days} newest 5")), ["20250301", "20250228", "20250227"]);
     assert_eq!(tables("and t in ('2025-05-02 01:00', '2025-01-09 23:59')").first().unwrap(), "20250109");
+    assert_eq!(tables("and t >= '2026-06-01'")[1], "20260601");
     assert_eq!(tables(""), ["# Run this on the table of each period that may hold its rows.", "20250101"]);
 }
 
@@ -89,8 +90,11 @@ fn a_scan_goes_to_the_table_of_each_period_that_it_reaches() {
 fn periods_are_dated_by_the_field_that_orders_the_writes() {
     let born = "born = { type = 'time', from = '1980-05-05' }";
     let by_time = design("u", &[born, FIELDS[0], FIELDS[1]], "table.period = '1d'\nwrites.ordered_by = 't'");
+    let by_key = design("u + int64(t)", &[born, FIELDS[0], FIELDS[1]], "table.period = '1d'");
+    let by_birth = design("u", &[born, FIELDS[0], FIELDS[1]], "table.period = '1d'");
+    assert!(rowkey(&["diff", &by_time, &by_birth]).stdout.contains("breaking[period_changed]"));
     let by_id = design("md5(id)", &["id = { type = 'snowflake', from = '2025-01-01' }"], "table.period = '1d'");
-    for dated in [by_time, by_id] {
+    for dated in [by_time, by_key, by_id] {
         assert!(creates(&[&dated])[0].starts_with("'my_table_20250101'"));
     }
 }

@@ -112,7 +112,8 @@ impl Migration {
     /// The stored size of the new table, which stands beside the old one until that is dropped.
     pub fn extra_bytes(&self) -> f64 {
         let (old, new) = (&self.old.model.sizing, &self.new.model.sizing);
-        if new.declared { new.stored } else { old.stored }
+        // All the old rows are copied, however few the new design is sized for.
+        if new.declared { new.stored * (old.rows as f64 / new.rows as f64).max(1.0) } else { old.stored }
     }
 
     /// How long both tables must be written for the old rows to expire, if they all do.

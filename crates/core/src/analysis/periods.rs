@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::reads::{Cost, Query};
+use crate::analysis::reads::{Cost, Query, periods_reached};
 use crate::base::draft::Edit;
 use crate::base::figure::Figure;
 use crate::base::finding::Basis;
@@ -13,6 +13,9 @@ use crate::design::calendar::Calendar;
 use crate::design::model::Model;
 use crate::design::sizing::Sizing;
 use crate::key::Key;
+
+/// A query that reaches more tables than this is taken to ask them all.
+const MOST_TABLES: usize = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Periods {
@@ -96,18 +99,15 @@ fn periods_in(millis: i64, period: Period) -> u64 {
 /// How many tables a query's time reaches into. `None` if it does not say, and so must ask them all.
 fn tables_asked(source: &str, key: &Key, calendar: &Calendar) -> Option<u64> {
     let (query, clock) = (Query::parse(source, &key.fields).ok()?, calendar.place_of_clock(&key.fields)?);
-    let (condition, field) = (query.condition(clock)?, &key.fields[clock]);
+    let condition = query.condition(clock)?;
     if let Some(recent) = condition.recent {
         return Some(periods_in(recent, calendar.period) + 1);
     }
-    if let Some(list) = &condition.one_of {
-        return Some(list.len() as u64);
+    let mut operands = condition.one_of.iter().flatten().chain(condition.bounds());
+    if operands.all(|operand| operand.value().is_some()) {
+        return periods_reached(calendar, &query, &key.fields, MOST_TABLES).map(|starts| starts.len() as u64);
     }
-    let (low, high) = (condition.low.as_ref()?, condition.high.as_ref()?);
-    let Some((first, last)) = low.operand.value().zip(high.operand.value()) else {
-        // Bounds that are left open are taken to be near each other, as in the query's cost.
-        return Some(1);
-    };
-    let number = |millis: i64| calendar.period.number(millis, &calendar.zone);
-    u64::try_from(number(field.millis(last)? - i64::from(!high.included)) - number(field.millis(first)?) + 1).ok()
+    // Bounds that are left open are taken to be near each other, as in the query's cost.
+    let is_between = condition.low.is_some() && condition.high.is_some();
+    condition.one_of.as_ref().map(|list| list.len() as u64).or(is_between.then_some(1))
 }

@@ -219,22 +219,22 @@ fn telling_length(keys: &Packed) -> usize {
     differing.map(|pair| common_prefix(pair[0], pair[1]) + 1).max().unwrap_or(0)
 }
 
-/// A sample's lines are writes, and an update adds no row. All stay if they lack a field that tells rows apart.
-fn first_writes(usable: Usable, entity: &Entity, fields: &[Field]) -> Usable {
+/// A sample's lines are writes, and an update replaces the row's last. All stay if they lack a field that tells rows apart.
+fn last_writes(usable: Usable, entity: &Entity, fields: &[Field]) -> Usable {
     let members: Vec<usize> = (0..fields.len()).filter(|&field| entity.member(&fields[field]).is_some()).collect();
     if members.len() < entity.members.len() {
         return usable;
     }
     let mut seen = BTreeSet::new();
-    let is_first = |&row: &usize| {
+    let is_last = |&row: &usize| {
         let of_member = |&field: &usize| entity.identity(&fields[field], usable.batch.columns[field].value(row));
         seen.insert(members.iter().map(of_member).collect::<Vec<_>>())
     };
-    let places: Vec<usize> = (0..usable.batch.len).filter(is_first).collect();
-    let mut first =
-        Usable { numbers: places.iter().map(|&place| usable.numbers[place]).collect(), ..Usable::default() };
-    usable.batch.pick(&places, &mut first.batch);
-    first
+    let mut places: Vec<usize> = (0..usable.batch.len).rev().filter(is_last).collect();
+    places.reverse();
+    let mut last = Usable { numbers: places.iter().map(|&place| usable.numbers[place]).collect(), ..Usable::default() };
+    usable.batch.pick(&places, &mut last.batch);
+    last
 }
 
 impl Source {
@@ -252,7 +252,7 @@ impl Source {
             (Some(key), Some(sample)) => {
                 let (usable, audit) = sample.audit(&key.fields).expect("a scenario's fields all have columns");
                 match model.design.updated_entity() {
-                    Some(entity) => Source::Kept(first_writes(usable, entity, &key.fields), audit),
+                    Some(entity) => Source::Kept(last_writes(usable, entity, &key.fields), audit),
                     None => Source::Kept(usable, audit),
                 }
             }

@@ -67,11 +67,7 @@ impl Scenario {
     }
 
     /// Adds the census of the sample's file, which must have been taken under this design.
-    pub fn with_census(mut self, mut census: Census) -> Scenario {
-        if self.model.key.is_some() && self.model.design.updated_entity().is_some() {
-            // A census counts lines, and only among the kept ones can updates be told from rows.
-            census.tally.rows = Tally::of(&self, 0..self.len()).rows;
-        }
+    pub fn with_census(mut self, census: Census) -> Scenario {
         let broken = self.key_fields().iter().filter(|field| census.audit.breaks(field));
         self.refuted = broken.cloned().collect();
         self.census = Some(Arc::new(census));
@@ -150,10 +146,16 @@ impl Scenario {
         self.census.as_deref()
     }
 
+    /// The census's count, unless the file's lines are updates: only among the kept ones can those be told from rows.
+    pub fn tally_of_file(&self) -> Option<&Tally> {
+        let has_updates = self.model.key.is_some() && self.model.design.updated_entity().is_some();
+        self.census().filter(|_| !has_updates).map(|census| &census.tally)
+    }
+
     /// The count of the whole file if there is one, or else of the default number of rows, on this thread.
     pub fn tally(&self) -> Tally {
-        match &self.census {
-            Some(census) => census.tally.clone(),
+        match self.tally_of_file() {
+            Some(tally) => tally.clone(),
             None => Tally::of(self, 0..self.count()),
         }
     }

@@ -2,6 +2,7 @@
 
 use super::Design;
 use crate::base::time::{DatePattern, MILLIS_PER_DAY, Period, Zone};
+use crate::key;
 use crate::key::fields::{Field, FieldKind};
 
 pub(crate) struct Calendar<'a> {
@@ -57,9 +58,11 @@ impl<'a> Calendar<'a> {
     }
 }
 
-/// The field that `ordered_by` names; else the first time that is declared, or the first id that holds one.
+/// The field that `ordered_by` names. Else a time comes before an id that holds one, and the key's before any other.
 fn clock(design: &Design) -> Option<&Field> {
-    let dated = || design.fields.iter().filter(|field| field.span().is_some());
-    let named = dated().find(|field| Some(field.name.as_str()) == design.writes.ordered_by.as_deref().map(str::trim));
-    named.or_else(|| dated().find(|field| field.zone().is_some())).or_else(|| dated().next())
+    let named = design.writes.ordered_by.as_deref().map(str::trim);
+    let in_key = key::field_names(design.key.as_deref().unwrap_or_default());
+    let place_in_key = |field: &Field| in_key.iter().position(|name| *name == field.name).unwrap_or(usize::MAX);
+    let dated = design.fields.iter().filter(|field| field.span().is_some());
+    dated.min_by_key(|field| (Some(field.name.as_str()) != named, field.zone().is_none(), place_in_key(field)))
 }

@@ -38,7 +38,10 @@ pub(super) fn field_changes(old: &Design, new: &Design, renames: &[Rename]) -> V
     let renamed = |rename: &Rename| Change::new(ChangeKind::FieldRenamed, say::field_renamed(&rename.old, &rename.new));
     let mut changes: Vec<Change> = renames.iter().map(renamed).collect();
     for before in &old.fields {
-        if new.fields.iter().any(|after| after.name == before.name && after != before) {
+        // A span can follow the table's size, whose change is told by itself.
+        let path = format!("fields.{}", before.name);
+        let is_retyped = old.draft.get(&path) != new.draft.get(&path);
+        if is_retyped && new.fields.iter().any(|after| after.name == before.name && after != before) {
             changes.push(Change::new(ChangeKind::FieldChanged, say::field_changed(&before.name)));
         }
     }
@@ -120,6 +123,7 @@ impl Trial {
 
 /// The keys of a sample's drawn rows under the new design, which may read their cells in another way.
 fn reread(new: &Scenario, drawn: &Drawn) -> Packed {
+    let new = &new.as_written();
     let readable = new.numbered(drawn.numbers.iter().copied().filter(|&row| new.can_read(row)).collect());
     let mut keys = readable.keys.iter();
     drawn.numbers.iter().map(|&row| if new.can_read(row) { keys.next().unwrap_or_default() } else { &[] }).collect()

@@ -22,9 +22,7 @@ pub(super) fn changes(old: &Model, new: &Model, renames: &[Rename]) -> Vec<Chang
     if plain_name(&before.table.name) != plain_name(&after.table.name) {
         changes.push(Change::new(ChangeKind::TableRenamed, say::table_renamed(&before.table.name, &after.table.name)));
     }
-    let dating =
-        |design: &Design| Calendar::of(design).map(|calendar| (calendar.period, calendar.zone.name().to_owned()));
-    if dating(before) != dating(after) {
+    if is_dated_otherwise(before, after, renames) {
         changes.push(Change::new(ChangeKind::PeriodChanged, say::period_changed()));
     }
     changes.extend(families(&before.table.families, &after.table.families));
@@ -38,6 +36,18 @@ pub(super) fn changes(old: &Model, new: &Model, renames: &[Rename]) -> Vec<Chang
         changes.push(Change::new(ChangeKind::SizeChanged, say::size_changed(size(old), size(new))));
     }
     changes
+}
+
+/// Whether a row would go to a table of another name, where there is one for each period.
+fn is_dated_otherwise(old: &Design, new: &Design, renames: &[Rename]) -> bool {
+    match (Calendar::of(old), Calendar::of(new)) {
+        (Some(before), Some(after)) => {
+            let clocks = before.clock.zip(after.clock);
+            let has_other_clock = clocks.is_some_and(|(before, after)| before.name != old_name(after, renames));
+            before.period != after.period || before.zone.name() != after.zone.name() || has_other_clock
+        }
+        (before, after) => before.is_some() != after.is_some(),
+    }
 }
 
 /// Ids that count from another epoch keep their bytes, but no longer sort among the stored ones by time.

@@ -125,6 +125,9 @@ impl Trade {
             Some(_) if pick.kind != Kind::Current => self.gains.push(say::keeps_keys()),
             _ => {}
         }
+        if moved.is_some_and(|moved| moved > 0.0) && problem.model.design.table_descriptor().kept_prefix().is_some() {
+            self.losses.push(say::prefix_policy());
+        }
         self.losses.extend(pick.second.as_ref().map(|second| match second.holds {
             Holds::Key => say::thin_index(second.most_gets.ceil()),
             Holds::Copy => say::written_twice(second.most_gets.ceil()),

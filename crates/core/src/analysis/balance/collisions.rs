@@ -54,15 +54,11 @@ impl Loss {
     }
 }
 
-/// How fast rows come decides how many share a time. A span that is only the default tells nothing of that, and of
-/// two figures that disagree the worse counts.
+/// How fast rows come decides how many share a time. Where the span and the size disagree on that, the worse counts.
 pub(super) fn loss(evidence: &Evidence) -> Option<Loss> {
-    let Some(wrong) = WrongSpan::of(evidence.scenario) else { return loss_in_span(evidence) };
-    let over_lifetime = loss_in_span(&Evidence::new(&wrong.corrected(), &Tally::default()))?;
-    if !wrong.is_stated() {
-        return Some(over_lifetime);
-    }
     let as_stated = loss_in_span(evidence)?;
+    let Some(wrong) = WrongSpan::of(evidence.scenario) else { return Some(as_stated) };
+    let over_lifetime = loss_in_span(&Evidence::new(&wrong.corrected(), &Tally::default()))?;
     Some(if as_stated.lost > over_lifetime.lost { as_stated } else { over_lifetime })
 }
 

@@ -32,7 +32,7 @@ fn row_errors(evidence: &Evidence) -> Option<Finding> {
         .scenario
         .sample
         .as_ref()
-        .map(|sample| if evidence.scenario.census().is_some() { row } else { sample.lines[row as usize] });
+        .map(|sample| if evidence.scenario.tally_of_file().is_some() { row } else { sample.lines[row as usize] });
     let cause = line.map_or(cause.clone(), |line| words::error::on_line(line, cause));
     let message = say::row_errors(tally.failed, tally.failed + tally.counted(), cause);
     let drawn = &evidence.drawn;

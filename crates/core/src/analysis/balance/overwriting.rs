@@ -9,6 +9,7 @@ use crate::base::words::{Message, key_checks as say};
 use crate::data::scenario::Scenario;
 use crate::data::tally::Tally;
 use crate::design::model::{Input, Model};
+use crate::key::Key;
 use crate::key::fields::{Field, FieldKind};
 
 /// Shares of the rows lost, from which a collision is an error and a warning.
@@ -23,7 +24,7 @@ pub(super) fn finding(evidence: &Evidence) -> Option<Finding> {
     let loss = loss(evidence)?;
     let share = if loss.lost < 0.5 { 0.0 } else { loss.share() };
     if share < WARNING_SHARE
-        && let Some(unseen) = unseen_by_sample(evidence.scenario)
+        && let Some(unseen) = unseen_by_sample(evidence)
     {
         return Some(told(evidence, Severity::Warning, unseen.basis, say::beyond_the_sample(counted(&unseen))));
     }
@@ -58,7 +59,8 @@ fn told(evidence: &Evidence, severity: Severity, basis: Basis, count: Message) -
 
 /// The grave loss that the declarations give at full size, where the sample could not have shown it: it is a thin part
 /// of its table, or it lacks a field that tells rows apart.
-fn unseen_by_sample(scenario: &Scenario) -> Option<Loss> {
+fn unseen_by_sample(evidence: &Evidence) -> Option<Loss> {
+    let scenario = evidence.scenario;
     let (sample, model, own_key) = (scenario.sample.as_ref()?, &scenario.model, scenario.model.key.as_ref()?);
     let is_fed = |name: &str| own_key.fields.iter().any(|field| field.name == name);
     let lacks_a_member = model.design.entity.iter().flat_map(|entity| &entity.members).any(|one| !is_fed(&one.field));
@@ -73,8 +75,20 @@ fn unseen_by_sample(scenario: &Scenario) -> Option<Loss> {
     }
     let declared = Scenario::generated(declared);
     let loss = loss(&Evidence::new(&declared, &Tally::default())).filter(|loss| loss.share() >= ERROR_SHARE)?;
-    let would_show = !lacks_a_member && loss_among(&declared.model, &key, scenario.len()) >= TELLING_REPEATS;
+    let would_show =
+        !lacks_a_member && loss_among(&declared.model, &as_sampled(key, evidence), scenario.len()) >= TELLING_REPEATS;
     (!would_show).then_some(loss)
+}
+
+/// The key with each time running through only the stretch that the sample covers.
+fn as_sampled(mut key: Key, evidence: &Evidence) -> Key {
+    let sampled = evidence.key.iter().flat_map(|own| &own.fields).zip(&evidence.drawn.batch.columns);
+    for (seen, column) in sampled.filter(|(seen, _)| seen.span().is_some()) {
+        let times = seen.readings(column);
+        let stretch = times.iter().max().zip(times.iter().min()).map_or(1, |(last, first)| last.saturating_sub(*first));
+        key.fields.iter_mut().filter(|field| field.name == seen.name).for_each(|field| field.set_span(stretch.max(1)));
+    }
+    key
 }
 
 /// Whether the design says how many values a field has, and does not leave that to a default.

@@ -9,9 +9,6 @@ use crate::design::model::Model;
 use crate::design::sizing::differ;
 use crate::key::fields::Field;
 
-/// A table that fills more slowly than this is not planned for as a whole.
-const LONGEST_LIFE: f64 = 20.0 * 365.0 * DAY as f64;
-
 /// A time in the key whose span is at odds with the retention or the daily volume.
 pub(super) struct WrongSpan<'a> {
     model: &'a Model,
@@ -24,19 +21,19 @@ impl<'a> WrongSpan<'a> {
     pub fn of(scenario: &'a Scenario) -> Option<WrongSpan<'a>> {
         let model = &*scenario.model;
         let key = model.key.as_ref().filter(|_| scenario.sample.is_none())?;
-        let lifetime = model.sizing.lifetime.filter(|millis| (1_000.0..=LONGEST_LIFE).contains(millis))?;
-        let mut used = key.used_fields().into_iter().map(|field| &key.fields[field]);
-        let field = used.find(|field| field.span().is_some())?;
-        differ(field.span()? as f64, lifetime).then_some(WrongSpan { model, field, lifetime: lifetime as i64 })
-    }
-
-    /// Whether the design gives the span, and does not leave it at its default.
-    pub fn is_stated(&self) -> bool {
-        self.model.design.gives(&self.path())
-    }
-
-    fn path(&self) -> String {
-        format!("fields.{}.span", self.field.name)
+        let (design, lifetime) = (&model.design, model.sizing.lifetime_as_span()?);
+        // Without a stated span the times follow the lifetime already.
+        design.span?;
+        let agrees = |field: &Field| field.span().is_some_and(|span| !differ(span as f64, lifetime as f64));
+        let mut times =
+            key.used_fields().into_iter().map(|field| &key.fields[field]).filter(|field| field.span().is_some());
+        // A time that does not order the writes, such as a due date, may span what it likes.
+        let field = match design.writes.ordered_by.as_deref() {
+            Some(clock) => times.find(|field| field.name == clock.trim())?,
+            None if design.fields.iter().any(agrees) => return None,
+            None => times.next()?,
+        };
+        (!agrees(field)).then_some(WrongSpan { model, field, lifetime })
     }
 
     /// The table with its rows written over its lifetime.
@@ -52,6 +49,6 @@ impl<'a> WrongSpan<'a> {
         let span = if in_days { format!("{}d", self.lifetime / DAY) } else { format!("{}s", self.lifetime / 1_000) };
         let message = say::wrong_span(&self.field.name, self.field.span().unwrap_or(0), self.lifetime);
         Finding::new(Code::ConflictingSpan, Severity::Note, Basis::Assumed, message)
-            .fix(say::use_span(&span), vec![Edit::set(&self.path(), span)])
+            .fix(say::use_span(&span), vec![Edit::set(&format!("fields.{}.span", self.field.name), span)])
     }
 }

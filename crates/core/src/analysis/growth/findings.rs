@@ -2,9 +2,10 @@
 
 use super::Rule;
 use super::plan::Plan;
+use crate::base::bytes;
 use crate::base::draft::Edit;
 use crate::base::finding::{Basis, Code, Finding, Severity};
-use crate::base::words::growth as say;
+use crate::base::words::{Message, growth as say};
 use crate::data::scenario::Scenario;
 use crate::design::model::Model;
 use crate::design::{Choice, SplitPolicy};
@@ -16,15 +17,25 @@ pub fn findings(scenario: &Scenario, counts: &[u64]) -> Vec<Finding> {
         return Vec::new();
     }
     let plan = Plan::for_findings(scenario, counts);
-    [prefix_too_coarse(&plan), early_split(model, &plan), expired_regions(model, &plan)].into_iter().flatten().collect()
+    let on_prefixes = prefix_too_coarse(&plan).or_else(|| parted_prefix(&plan));
+    [on_prefixes, early_split(model, &plan), expired_regions(model, &plan)].into_iter().flatten().collect()
 }
 
 fn prefix_too_coarse(plan: &Plan) -> Option<Finding> {
     let (history, course) = plan.ingest.prefixes.map(|_| plan.run(&plan.shares))?;
-    (history.blocked_by_prefix && course.largest > 2.0 * plan.ingest.region_size).then(|| {
-        Finding::new(Code::PrefixTooCoarse, Severity::Warning, Basis::Assumed, say::prefix_too_coarse(course.largest))
-            .fix(say::use_default_policy(), vec![Edit::remove("table.split_policy")])
-    })
+    // The simulation takes all prefixes to be alike, and one may be far larger.
+    let simulated = if history.blocked_by_prefix { course.largest } else { 0.0 };
+    let largest = simulated.max(plan.prefixes.largest_share * plan.ingest.bytes);
+    (largest > 2.0 * plan.ingest.region_size).then(|| on_policy(say::prefix_too_coarse(largest)))
+}
+
+fn parted_prefix(plan: &Plan) -> Option<Finding> {
+    Some(on_policy(say::parted_prefix(bytes::to_text(plan.prefixes.parting_split.as_ref()?))))
+}
+
+fn on_policy(message: Message) -> Finding {
+    Finding::new(Code::PrefixTooCoarse, Severity::Warning, Basis::Assumed, message)
+        .fix(say::use_default_policy(), vec![Edit::remove("table.split_policy")])
 }
 
 /// Pre-split regions that the policy splits long before they are full.
@@ -49,6 +60,7 @@ fn expired_regions(model: &Model, plan: &Plan) -> Option<Finding> {
     let (ttl, ingest) = (model.sizing.families.retention?, &plan.ingest);
     let count = (ingest.kept / (ingest.region_size / 2.0)).round();
     let splits = ingest.rule != Rule::Never && ingest.kept / ingest.fill.lanes > ingest.region_size;
-    (splits && !ingest.fill.is_even())
+    // A table of one period is dropped whole.
+    (splits && !ingest.fill.is_even() && model.design.table.period.is_none())
         .then(|| Finding::new(Code::ExpiredRegions, Severity::Note, Basis::Assumed, say::expired_regions(count, ttl)))
 }

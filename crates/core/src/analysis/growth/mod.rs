@@ -7,6 +7,7 @@ mod fill;
 mod findings;
 mod plan;
 mod policy;
+mod prefixes;
 mod schedule;
 mod simulate;
 

@@ -3,14 +3,15 @@
 use super::course::Course;
 use super::fill::Fill;
 use super::policy::{Rule, default_policy, jitter};
+use super::prefixes::Prefixes;
 use super::simulate::{History, Ingest, simulate};
 use crate::analysis::storage::heap_ratio;
 use crate::analysis::writes::write_order;
 use crate::base::units;
 use crate::data::rows::Drawn;
 use crate::data::scenario::Scenario;
+use crate::design::SplitPolicy;
 use crate::design::sizing::SPLIT_LIMIT;
-use crate::design::{SplitPolicy, Table};
 use crate::key::fields::FieldKind;
 
 pub(super) const DAY: f64 = units::DAY as f64;
@@ -21,6 +22,7 @@ const DRAWN_ROWS: usize = 8_192;
 pub(super) struct Plan {
     pub policy: SplitPolicy,
     pub ingest: Ingest,
+    pub prefixes: Prefixes,
     /// Each region's share of the rows.
     pub shares: Vec<f64>,
     /// Whether the shares come from rows. If not, they are equal.
@@ -36,8 +38,7 @@ impl Plan {
     /// For the findings, which need the order of the keys only under a TTL or a policy of prefixes.
     pub fn for_findings(scenario: &Scenario, counts: &[u64]) -> Plan {
         let model = &scenario.model;
-        let keeps_prefixes =
-            matches!(model.design.table.split_policy, Some(SplitPolicy::KeyPrefix | SplitPolicy::DelimitedKeyPrefix));
+        let keeps_prefixes = model.design.table_descriptor().kept_prefix().is_some();
         if keeps_prefixes || model.sizing.families.retention.is_some() {
             return Plan::new(scenario, counts, 1);
         }
@@ -51,6 +52,7 @@ impl Plan {
         let sizing = &model.sizing;
         let stored_in = |millis: i64| Some(sizing.stored * millis as f64 / sizing.lifetime?);
         let sorted = in_key_order(drawn);
+        let prefixes = Prefixes::new(model, &sorted);
         let ingest = Ingest {
             fill: fill(scenario, drawn, &sorted),
             bytes: sizing.stored * f64::from(horizon),
@@ -64,7 +66,7 @@ impl Plan {
             jitter: jitter(cluster.hbase_version),
             servers: model.servers,
             split_limit: if cluster.servers.is_some() { SPLIT_LIMIT } else { usize::MAX },
-            prefixes: prefixes(table, &sorted),
+            prefixes: prefixes.count,
             seed: model.design.seed,
         };
         let regions = model.regions.count();
@@ -75,7 +77,7 @@ impl Plan {
         let shares = shares.filter(|shares| fair && shares.len() == regions);
         let counted = shares.is_some();
         let shares = shares.unwrap_or_else(|| vec![1.0 / regions as f64; regions]);
-        Plan { policy, ingest, shares, counted, ratio: sizing.ratio }
+        Plan { policy, ingest, prefixes, shares, counted, ratio: sizing.ratio }
     }
 
     pub fn written(&self) -> f64 {
@@ -115,26 +117,6 @@ fn fill(scenario: &Scenario, drawn: &Drawn, sorted: &[(&[u8], usize)]) -> Fill {
     let mut times = vec![0.0; order.len()];
     order.iter().enumerate().for_each(|(rank, &index)| times[index] = rank as f64 / order.len() as f64);
     Fill::from_times(&sorted.iter().map(|row| times[row.1]).collect::<Vec<_>>())
-}
-
-/// How many prefixes the table's policy keeps whole; `None` if there are too many to matter.
-fn prefixes(table: &Table, sorted: &[(&[u8], usize)]) -> Option<f64> {
-    let length = |key: &[u8]| match (table.split_policy?, &table.prefix_delimiter) {
-        (SplitPolicy::KeyPrefix, _) => table.prefix_length.map(|length| length.min(key.len())),
-        (SplitPolicy::DelimitedKeyPrefix, Some(delimiter)) => {
-            (0..key.len()).find(|&at| key[at..].starts_with(delimiter.as_bytes()))
-        }
-        _ => None,
-    };
-    let same = |a: &[u8], b: &[u8]| length(a).is_some_and(|end| length(b) == Some(end) && a[..end] == b[..end]);
-    let (mut groups, mut pairs) = (0.0, 0.0);
-    for group in sorted.chunk_by(|a, b| same(a.0, b.0)) {
-        groups += 1.0;
-        pairs += (group.len() * (group.len() - 1) / 2) as f64;
-    }
-    // If the rows show most prefixes several times, they show nearly all. Else the pairs tell.
-    let count = sorted.len() as f64;
-    (pairs >= 30.0).then(|| if groups * 4.0 < count { groups } else { (count * count / 2.0 / pairs).round() })
 }
 
 /// Counted shares, drawn towards their mean by as much of their spread as chance explains. Regions

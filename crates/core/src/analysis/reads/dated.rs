@@ -9,10 +9,10 @@ const DATES: std::ops::Range<i64> = -62_000_000_000_000..254_000_000_000_000;
 
 /// When the period of each of those tables starts, earliest first. `None` if the query's values do not keep it to
 /// `most` of them or fewer.
-pub(super) fn periods_reached(calendar: &Calendar, query: &Query, fields: &[Field], most: usize) -> Option<Vec<i64>> {
+pub(crate) fn periods_reached(calendar: &Calendar, query: &Query, fields: &[Field], most: usize) -> Option<Vec<i64>> {
     let clock = calendar.place_of_clock(fields)?;
     let Condition { one_of, low, high, .. } = query.condition(clock)?;
-    let millis = |operand: &Operand| fields[clock].millis(operand.value()?).filter(|time| DATES.contains(time));
+    let millis = |operand: &Operand| millis(&fields[clock], operand);
     let mut starts = Vec::new();
     if let Some(listed) = one_of {
         for operand in listed {
@@ -32,4 +32,17 @@ pub(super) fn periods_reached(calendar: &Calendar, query: &Query, fields: &[Fiel
         }
     }
     (1..=most).contains(&starts.len()).then_some(starts)
+}
+
+/// The start of a period that the query reaches, by whichever bound it gives.
+pub(super) fn a_period_reached(calendar: &Calendar, query: &Query, fields: &[Field]) -> Option<i64> {
+    let clock = calendar.place_of_clock(fields)?;
+    let Condition { low, high, .. } = query.condition(clock)?;
+    let from = low.as_ref().and_then(|low| millis(&fields[clock], &low.operand));
+    let until = || Some(millis(&fields[clock], &high.as_ref()?.operand)? - 1);
+    Some(calendar.start(from.or_else(until)?))
+}
+
+fn millis(clock: &Field, operand: &Operand) -> Option<i64> {
+    clock.millis(operand.value()?).filter(|time| DATES.contains(time))
 }

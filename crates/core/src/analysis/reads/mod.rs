@@ -41,6 +41,7 @@ mod text;
 mod trial;
 
 pub use condition::{Bound, Condition, First, Operand, Parameter, Query, Role};
+pub(crate) use dated::periods_reached;
 pub use estimate::Cost;
 pub use explain::Alternative;
 pub use findings::findings;

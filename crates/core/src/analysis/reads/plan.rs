@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::condition::Query;
-use super::dated::periods_reached;
+use super::dated::{a_period_reached, periods_reached};
 use super::dates::BareDates;
 use super::estimate::Cost;
 use super::explain::Alternative;
@@ -73,7 +73,7 @@ pub enum Tables {
     One(String),
     /// The tables of these periods, in the order in which to read them.
     OfPeriods(Vec<String>),
-    /// Each period's table that its time may reach. This is the first period's.
+    /// Each period's table that its time may reach. This is one of them.
     Like(String),
 }
 
@@ -155,7 +155,8 @@ impl<'a> ScenarioPlanner<'a> {
         let Some(calendar) = Calendar::of(design) else { return Tables::One(design.table.name.clone()) };
         let most = MAX_WRITTEN_RANGES / scan.ranges.len().max(1);
         let Some(mut starts) = periods_reached(&calendar, example, &self.key.fields, most) else {
-            return Tables::Like(calendar.name(&design.table.name, calendar.first_start()));
+            let start = a_period_reached(&calendar, example, &self.key.fields).or(calendar.first_start());
+            return Tables::Like(calendar.name(&design.table.name, start));
         };
         if example.first.as_ref().is_some_and(|first| first.newest) {
             starts.reverse();

@@ -1,5 +1,7 @@
 //! The regions that a design's queries go to, when their `?`s follow the rows.
 
+use std::ops::Range;
+
 use super::condition::Query;
 use super::plan::{ScenarioPlanner, regions_of};
 use super::planner::Planner;
@@ -20,6 +22,20 @@ struct Asked {
     /// Its share of all the runs.
     share: f64,
     work: f64,
+    /// How many regions of each range a run gets through before it has its first N rows.
+    most_regions: usize,
+}
+
+impl Asked {
+    /// Of the regions that a range reaches, those that its scan comes to.
+    fn regions_read(&self, reached: Range<usize>) -> Range<usize> {
+        let count = reached.len().min(self.most_regions);
+        if self.recipe.reading.is_some_and(|reading| reading.reversed) {
+            reached.end - count..reached.end
+        } else {
+            reached.start..reached.start + count
+        }
+    }
 }
 
 pub(crate) struct Requests<'a> {
@@ -32,7 +48,7 @@ pub(crate) struct Requests<'a> {
 #[derive(Default)]
 pub(crate) struct Runs {
     pub count: usize,
-    /// The region of each request. A run sends one to every region that one of its ranges reaches.
+    /// The region of each request. A run sends one to every region that it reads.
     pub regions: Vec<u64>,
 }
 
@@ -48,7 +64,11 @@ impl<'a> Requests<'a> {
             // A query that cannot be read has a finding of its own.
             let Some(query) = scenario.parse(&typed.condition).ok().filter(|_| share > 0.0) else { continue };
             let cost = planner.cost(&query);
-            asked.push(Asked { recipe: planner.recipe(&query), query, share, work: cost.ranges + cost.regions });
+            let recipe = planner.recipe(&query);
+            let regions_read = cost.rows_read / cost.ranges.max(1.0) / (planner.rows / planner.regions);
+            let most_regions =
+                if recipe.reading.is_some() { regions_read.ceil().max(1.0) as usize } else { usize::MAX };
+            asked.push(Asked { recipe, query, share, work: cost.ranges + cost.regions, most_regions });
         }
         let total: f64 = asked.iter().map(|each| each.share).sum();
         asked.iter_mut().for_each(|each| each.share /= total);
@@ -84,7 +104,7 @@ impl<'a> Requests<'a> {
             while runs.count < due as usize && rows.len > 0 {
                 let query = asked.query.bind(&search.asked_of(&rows.row(runs.count % rows.len)));
                 for range in &asked.recipe.scan(&self.scenario.key, &query).ranges {
-                    runs.regions.extend(regions_of(regions, range).map(|region| region as u64));
+                    runs.regions.extend(asked.regions_read(regions_of(regions, range)).map(|region| region as u64));
                 }
                 runs.count += 1;
             }

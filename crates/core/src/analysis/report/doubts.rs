@@ -15,7 +15,7 @@ pub(super) fn cannot_judge(balance: &Balance, scenario: &Scenario) -> Option<Mes
     } else if scenario.is_partial_scan() {
         Some(say::partial_scan())
     } else if balance.rows.len() == 1 {
-        Some(say::one_region())
+        Some(if scenario.model.design.can_split() { say::one_region() } else { say::one_region_for_ever() })
     } else if let Some(field) = made_up_field(scenario) {
         Some(say::made_up(field, balance.skew.ratio))
     } else if let Some(field) = fitted_to_made_up_values(scenario, balance) {

@@ -58,6 +58,7 @@ impl Writes {
             };
         }
         match (self.hotspot, model.regions.count()) {
+            (None, 1) if !model.design.can_split() => say::never_split(),
             (None, 1) => say::calm_unsplit(),
             (None, _) => say::calm(self.hottest_write_share),
             (Some(hotspot), 1) => say::hot_unsplit(hotspot.share),

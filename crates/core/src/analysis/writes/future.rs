@@ -76,6 +76,7 @@ struct Pace {
 pub(super) struct Future<'a> {
     scenario: &'a Scenario,
     key: &'a Key,
+    /// The field that dates what happens.
     clock: usize,
     paces: Vec<Pace>,
     /// The parts that move and can decide a row's region.
@@ -100,11 +101,16 @@ impl<'a> Future<'a> {
             return None;
         }
         let lifetime = model.sizing.lifetime;
-        let lap = timeline.span.or(lifetime.filter(|_| scenario.sample.is_none())).filter(|&millis| millis > 0.0);
+        let paces = paces(timeline);
+        // Where a sequence orders the writes, a time beside it still tells how long they take.
+        let times = paces.iter().filter(|pace| key.fields[pace.field].span().is_some() && pace.change > 0.0);
+        let time = times.min_by_key(|pace| pace.field != clock);
+        let lap = time.map(|pace| pace.change).or(lifetime.filter(|_| scenario.sample.is_none()));
+        let (clock, lap) = (time.map_or(clock, |pace| pace.field), lap.filter(|&millis| millis > 0.0));
         let retention = model.sizing.families.retention.map_or(0.0, |millis| millis as f64);
         let millis = HORIZON_MILLIS.max(retention).max(lifetime.unwrap_or(0.0));
         let horizon = lap.map_or(HORIZON_LAPS, |lap| (millis / lap).max(1.0));
-        let mut future = Future { scenario, key, clock, paces: paces(timeline), moving, last, horizon };
+        let mut future = Future { scenario, key, clock, paces, moving, last, horizon };
         future.horizon = future.past_every_period();
         Some(future)
     }
@@ -229,7 +235,11 @@ fn paces(timeline: &Timeline) -> Vec<Pace> {
             (FieldKind::Sequence { step, .. }, false) => (*step as f64 * scenario.len() as f64, step.saturating_abs()),
             (FieldKind::Sequence { step, .. }, true) => (seen, step.saturating_abs()),
             (_, false) => (field.span().map_or(seen, |span| span as f64), 1),
-            (_, true) => (timeline.span.unwrap_or(seen), 1_000),
+            // The rows of one date tell no pace, and their date will change all the same.
+            (_, true) => match timeline.span.unwrap_or(seen) {
+                0.0 => (field.span().map_or(0.0, |span| span as f64), 1_000),
+                span => (span, 1_000),
+            },
         };
         paces.push(Pace { field: index, change, unit: unit.max(1) });
     }

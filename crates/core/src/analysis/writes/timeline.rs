@@ -7,8 +7,8 @@ use crate::data::rows::Drawn;
 use crate::data::sample::Coverage;
 use crate::data::scenario::Scenario;
 use crate::design::Design;
-use crate::key::fields::{Batch, Column, Field};
-use crate::key::{Builder, Key};
+use crate::key::Key;
+use crate::key::fields::{Batch, Column, Field, FieldKind};
 
 /// A moment is one second's writes, and at least this many.
 pub(crate) const FEWEST_ROWS: usize = 1_000;
@@ -25,6 +25,8 @@ const FEWEST_MOMENTS: usize = 20;
 /// Columns that could each order a sample's writes are compared at these positions, on so many equal parts of its rows.
 const COMPARED_AT: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
 const COMPARED_PARTS: usize = 32;
+/// A column rises with the writes if it falls at no more than this share of them. An unrelated one falls at half.
+const MOST_FALLS: f64 = 0.1;
 
 /// The fields that may rise as rows are written: the one that the design names, else the times, else the sequences.
 /// Those of the key come first, in its order, so that nothing depends on the order of their declarations.
@@ -163,26 +165,38 @@ impl<'a> Timeline<'a> {
             let first = (position * (self.sampled.len() - count) as f64) as usize;
             self.scenario.numbered(self.sampled[first..first + count].to_vec())
         };
-        let Some(clock) = self.clock.filter(|_| self.span.is_some()) else { return (drawn, None) };
-        let (field, column) = (&self.key.fields[clock], &mut drawn.batch.columns[clock]);
-        let time = field.readings(column).first().copied();
+        let dated = self.clock.filter(|_| self.span.is_some());
+        let time =
+            dated.and_then(|clock| self.key.fields[clock].readings(&drawn.batch.columns[clock]).first().copied());
         if !self.sampled.is_empty() {
-            let run = column.len() as f64 / self.sampled.len() as f64;
-            draw_together(field, column, self.moment / run);
-            drawn.keys.clear();
-            Builder::new(self.key).build(&drawn.batch, &drawn.numbers, &mut drawn.keys);
+            let run = drawn.numbers.len() as f64 / self.sampled.len() as f64;
+            for (field, column) in self.key.fields.iter().zip(&mut drawn.batch.columns) {
+                draw_together(field, column, self.moment / run);
+            }
+            drawn.keys = drawn.keys_under(self.key);
         }
         (drawn, time)
     }
 }
 
-/// A thin sample's neighbours lie far apart in time, which would hide a hotspot that moves often.
-/// This shrinks their spread to a moment's. Whole seconds stay whole.
+/// A thin sample's neighbours lie far apart in time, which would hide a hotspot that moves often. This shrinks their
+/// spread to a moment's, in a column that rises with the writes. Whole seconds stay whole, and a sequence keeps its step.
 fn draw_together(field: &Field, column: &mut Column, factor: f64) {
-    let times = field.readings(column);
-    let unit = if times.iter().all(|time| time % 1_000 == 0) { 1_000 } else { 1 };
-    let first = times[0];
-    field.retime(column, &|time| {
-        first.saturating_add(((time as f64 - first as f64) * factor.min(1.0)) as i64 / unit * unit)
+    if !field.moves_with_time() || factor >= 1.0 {
+        return;
+    }
+    let readings = field.readings(column);
+    let falls = readings.windows(2).filter(|pair| pair[1] < pair[0]).count();
+    if falls as f64 > MOST_FALLS * readings.len() as f64 {
+        return;
+    }
+    let first = readings[0];
+    let unit = match field.kind {
+        FieldKind::Sequence { step, .. } => step.saturating_abs().max(1),
+        _ if readings.iter().all(|time| time % 1_000 == 0) => 1_000,
+        _ => 1,
+    };
+    field.retime(column, &|reading| {
+        first.saturating_add(((reading as f64 - first as f64) * factor) as i64 / unit * unit)
     });
 }

@@ -149,6 +149,10 @@ impl Family {
 }
 
 impl Design {
+    pub(crate) fn can_split(&self) -> bool {
+        self.table.split_policy != Some(SplitPolicy::Disabled)
+    }
+
     /// After how many milliseconds nothing is left of a row in any family; `None` if something may always be.
     pub(crate) fn row_lifetime(&self) -> Option<i64> {
         self.table.families.iter().try_fold(0, |longest, family| Some(family.lifetime()?.max(longest)))

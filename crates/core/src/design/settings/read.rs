@@ -13,6 +13,7 @@ use crate::base::finding::Code;
 use crate::base::regions::MAX_REGIONS;
 use crate::base::units;
 use crate::base::words::design as say;
+use crate::design::sizing::Sizing;
 use crate::design::splits::{Method, Splits};
 use crate::design::{Design, Holds};
 use crate::key::fields::Field;
@@ -116,7 +117,7 @@ impl Design {
         if let Some(period) = root.table.period {
             root.fields.iter_mut().for_each(|field| field.set_span(period.millis));
         }
-        Ok(Design {
+        let mut design = Design {
             entity: workload::entity(&root.table, &root.fields)?,
             draft: draft.clone(),
             seed: root.seed as u64,
@@ -132,7 +133,21 @@ impl Design {
             waivers: root.allow,
             notes: root.notes,
             sampled: root.sampled.filter(|sampled| sampled.of == sampled::fingerprint(draft)),
-        })
+        };
+        design.span_the_lifetime();
+        Ok(design)
+    }
+
+    /// Where no time states its span, they run for as long as the table takes to fill, if the design tells that.
+    fn span_the_lifetime(&mut self) {
+        let has_times = self.fields.iter().any(|field| field.span().is_some());
+        if has_times
+            && self.span.is_none()
+            && self.table.period.is_none()
+            && let Some(span) = Sizing::new(self, 0).lifetime_as_span()
+        {
+            self.fields.iter_mut().for_each(|field| field.set_span(span));
+        }
     }
 
     pub fn from_toml(text: &str) -> Result<Design, Error> {

@@ -5,8 +5,8 @@ use crate::base::draft::{Edit, Setting};
 use crate::base::finding::{Basis, Code, Finding, Severity};
 use crate::base::regions::MAX_REGIONS;
 use crate::base::words::{Message, sizing as say};
+use crate::design::Design;
 use crate::design::splits::Method;
-use crate::design::{Design, SplitPolicy};
 
 /// HBase's reference guide calls two to three times the memstore's bound workable.
 const WORKABLE_OVERCOMMIT: f64 = 3.0;
@@ -14,7 +14,11 @@ const WORKABLE_OVERCOMMIT: f64 = 3.0;
 /// `regions` is how many the design's splits make.
 pub fn findings(design: &Design, sizing: &Sizing, regions: usize) -> Vec<Finding> {
     let count = Count { design, sizing, regions };
-    let sized = count.too_few().or_else(|| count.crowded_servers()).or_else(|| count.small_regions());
+    let sized = count
+        .never_split()
+        .or_else(|| count.too_few())
+        .or_else(|| count.crowded_servers())
+        .or_else(|| count.small_regions());
     let mut findings = conflicts::findings(design, sizing);
     findings.extend(ratio::finding(design));
     findings.extend(sized.or_else(|| count.not_a_multiple()));
@@ -43,13 +47,20 @@ impl Count<'_> {
         finding.fix(say::use_regions(count), vec![Edit::set("splits.regions", count as usize)])
     }
 
+    /// A small table that is seldom written may well stay one region.
+    fn never_split(&self) -> Option<Finding> {
+        let is_large = self.sizing.declared && self.sizing.exact > 1.0;
+        let is_stuck = self.regions == 1 && !self.design.can_split() && (is_large || self.design.writes.rate.is_some());
+        let severity = if is_large { Severity::Error } else { Severity::Warning };
+        is_stuck.then(|| assumed(Code::TooFewRegions, severity, say::never_split()))
+    }
+
     fn too_few(&self) -> Option<Finding> {
         let limit = self.design.table.region_size as f64;
         let deciding = self.sizing.families.deciding;
         let each = self.sizing.stored * deciding / self.regions as f64;
         let earliest = limit * EARLIEST_SPLIT;
-        let splits = self.design.table.split_policy != Some(SplitPolicy::Disabled);
-        if !self.sizing.declared || !splits || each <= earliest * (1.0 + 1e-9) {
+        if !self.sizing.declared || !self.design.can_split() || each <= earliest * (1.0 + 1e-9) {
             return None;
         }
         let severity = if each > limit { Severity::Warning } else { Severity::Note };

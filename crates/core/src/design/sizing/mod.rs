@@ -87,6 +87,12 @@ impl Step {
 }
 
 impl Sizing {
+    /// The lifetime as the span of the rows' times, unless it is too short or too long to be meant as one.
+    pub(crate) fn lifetime_as_span(&self) -> Option<i64> {
+        const LONGEST: f64 = 20.0 * 365.0 * SECONDS_A_DAY * 1_000.0;
+        self.lifetime.filter(|millis| (1_000.0..=LONGEST).contains(millis)).map(|millis| millis.round() as i64)
+    }
+
     /// The recommended regions, or as many as a design can have.
     pub(crate) fn regions_to_make(&self) -> usize {
         self.regions.min(MAX_REGIONS as u64) as usize

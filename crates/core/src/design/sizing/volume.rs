@@ -87,7 +87,10 @@ impl Volume {
         } else if rate.is_some() {
             Some(families.period as f64)
         } else {
-            families.retention.or(design.span).map(|millis| millis as f64)
+            // Updates add no rows, so their rate does not tell how long those take to come.
+            let by_rate = design.writes.rate.filter(|&rate| rate > 0.0 && design.entity.is_none());
+            let by_rate = by_rate.map(|rate| rows as f64 / rate * 1_000.0);
+            families.retention.or(design.span).map(|millis| millis as f64).or(by_rate)
         };
         let declared = totals.data.is_some() || totals.rows.is_some();
         Volume { declared, rows, row_size, data, lifetime, by_rate: rate.is_some() }
