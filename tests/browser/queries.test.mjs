@@ -97,3 +97,16 @@ appTest("a bare date is called one instant, and a click asks for the whole day",
   assert.deepEqual(await page.locator("[data-table=ranges] tbody :is(td, th)").allInnerTexts(), bounds);
   assert.doesNotMatch(await page.locator(".plan").innerText(), /is one instant/);
 });
+
+appTest("a query that the design allows is only a note", { example: "second-table" }, async (page) => {
+  await openQueries(page);
+  const marks = await page.locator(".queries .status .mark").evaluateAll((all) => all.map((mark) => mark.classList[1]));
+  assert.deepEqual(marks, ["good", "good", "good", "note"]);
+});
+
+appTest("a query over several periods gets a scan for each table", { example: "daily-tables" }, async (page) => {
+  await openQueries(page);
+  await type(page, "queries.0.where", "phone = ? and time >= '2026-01-31T12:00' and time < '2026-02-01T12:00'");
+  const code = await page.locator(".plan pre").innerText();
+  assert.deepEqual([...new Set(code.match(/signals_\d+/g))], ["signals_20260131", "signals_20260201"]);
+});

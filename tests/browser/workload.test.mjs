@@ -74,3 +74,21 @@ appTest("the box that finds a key's region takes it apart", { example: "calls" }
   await page.locator(".taken-apart .field").first().waitFor();
   assert.deepEqual(await page.locator(".taken-apart .field code").allInnerTexts(), ["18777210656", "2026-08-01T14:26:54.645Z"]);
 });
+
+const SHORT_SPAN = `version = 1
+key = 'md5(id)[0:4] + id + int64(time)'
+fields = { id = { type = "uuid" }, time = { type = "time", span = "1d" } }
+splits = { method = "Fitted", regions = 4 }
+table = { daily = "100M", retention = "90d" }`;
+
+appTest("a span is set to the retention, under a method typed in capitals", { design: SHORT_SPAN }, async (page) => {
+  assert.equal(await page.getByRole("button", { name: "Find the quantiles again" }).count(), 1);
+  await finding(page, "conflicting_span").locator("button.fix").first().dispatchEvent("click");
+  await settled(page);
+  assert.equal(await finding(page, "conflicting_span").count(), 0);
+  assert.equal(await setting(page, "fields.time.span").inputValue(), "90d");
+});
+
+appTest("a span that is left out shows the retention", { design: SHORT_SPAN.replace(', span = "1d"', "") }, async (page) => {
+  assert.equal(await setting(page, "fields.time.span").getAttribute("placeholder"), "90d");
+});

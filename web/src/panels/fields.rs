@@ -1,9 +1,11 @@
 //! The fields that a key is made of.
 
 use rowkey_core::base::draft::{Draft, Edit, Setting};
+use rowkey_core::base::units;
 use rowkey_core::data::sample::SampleRows;
 use rowkey_core::design::{Declaration, FIELD_TYPES, is_field_name};
 use rowkey_core::key;
+use rowkey_core::key::fields::Field;
 use rowkey_core::key::transform::{self, Offer};
 use yew::prelude::*;
 
@@ -129,9 +131,14 @@ fn field(app: &App, index: usize, name: &str) -> Html {
     let (folded, settings): (Vec<&Declaration>, Vec<&Declaration>) =
         settings.partition(|setting| FOLDED.contains(&setting.name));
     let has_folded = folded.iter().any(|setting| app.draft.get(&format!("{path}.{}", setting.name)).is_some());
-    let [folded, settings] =
-        [folded, settings].map(|some| some.into_iter().map(|setting| input(&path, setting)).collect::<Vec<_>>());
     let declared = app.subject.model.design.fields.iter().find(|field| field.name == name);
+    // The span's default follows from the table's size.
+    let span = declared.and_then(Field::span).map(units::rough_duration);
+    let box_for = |setting: &Declaration| match span.as_ref().filter(|_| setting.name == "span") {
+        Some(span) => input(&path, setting).placeholder(span),
+        None => input(&path, setting),
+    };
+    let [folded, settings] = [folded, settings].map(|some| some.into_iter().map(box_for).collect::<Vec<_>>());
     let is_skewed =
         app.draft.text(&format!("{path}.skew")).parse().is_ok_and(|skew: f64| skew > 0.0) && app.error.is_none();
     let types =

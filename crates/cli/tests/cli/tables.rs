@@ -83,6 +83,7 @@ fn a_scan_goes_to_the_table_of_each_period_that_it_reaches() {
     assert_eq!(tables(&format!("{days} newest 5")), ["20250301", "20250228", "20250227"]);
     assert_eq!(tables("and t in ('2025-05-02 01:00', '2025-01-09 23:59')").first().unwrap(), "20250109");
     assert_eq!(tables("and t >= '2026-06-01'")[1], "20260601");
+    assert!(tables("and t in last 3d")[0].starts_with("# Run this on"));
     assert_eq!(tables(""), ["# Run this on the table of each period that may hold its rows.", "20250101"]);
 }
 

@@ -33,7 +33,7 @@ pub struct Compared {
 
 impl Compared {
     /// A sentence for each thing that is worse here than in the other design.
-    pub fn worse_than(&self, other: &Compared) -> Vec<Message> {
+    pub(crate) fn worse_than(&self, other: &Compared) -> Vec<Message> {
         judge::setbacks(&other.table.judgement, &self.table.judgement).iter().map(judge::Setback::sentence).collect()
     }
 }

@@ -117,7 +117,7 @@ impl Migration {
     }
 
     /// How long both tables must be written for the old rows to expire, if they all do.
-    pub fn wait_millis(&self) -> Option<i64> {
+    pub(crate) fn wait_millis(&self) -> Option<i64> {
         self.old.model.design.row_lifetime()
     }
 

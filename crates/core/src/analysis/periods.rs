@@ -87,7 +87,7 @@ impl Periods {
         ]
     }
 
-    pub fn beside_ttl(&self) -> Message {
+    pub(crate) fn beside_ttl(&self) -> Message {
         say::beside_ttl(self.regions_with_ttl, self.regions_written)
     }
 }

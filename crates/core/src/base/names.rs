@@ -1,7 +1,7 @@
 //! Column headings as the names of fields.
 
 /// A heading as a name that a key expression can use: `Order ID` gives `Order_ID`.
-pub fn identifier(heading: &str) -> String {
+pub(crate) fn identifier(heading: &str) -> String {
     let words: Vec<&str> =
         heading.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|w| !w.is_empty()).collect();
     let name = words.join("_");

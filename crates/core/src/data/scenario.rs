@@ -169,7 +169,7 @@ impl Scenario {
     }
 
     /// Fails, with the first cause, when none of a sample's kept rows can be read.
-    pub fn require_readable_rows(&self) -> Result<(), Error> {
+    pub(crate) fn require_readable_rows(&self) -> Result<(), Error> {
         match self.source().audit().unreadable.first_error() {
             Some(error) if self.is_empty() => Err(error),
             _ => Ok(()),
@@ -177,7 +177,7 @@ impl Scenario {
     }
 
     /// The key to prove things from: a field whose declaration the sample breaks has only its type left.
-    pub fn trusted_key(&self) -> Option<Key> {
+    pub(crate) fn trusted_key(&self) -> Option<Key> {
         let mut key = self.model.key.clone()?;
         for field in &mut key.fields {
             if self.audit().breaks(field) || self.refuted.contains(field) {

@@ -49,7 +49,7 @@ impl Entity {
     }
 
     /// The places of the members that have no period, less those that follow from another.
-    pub fn whole_fields(&self, fields: &[Field]) -> Vec<usize> {
+    pub(crate) fn whole_fields(&self, fields: &[Field]) -> Vec<usize> {
         let is_whole = |&index: &usize| self.member(&fields[index]).is_some_and(|member| member.period.is_none());
         independent(fields, &(0..fields.len()).filter(is_whole).collect::<Vec<_>>())
     }
@@ -61,18 +61,18 @@ impl Entity {
 
     /// How many different rows one period can have, or the whole table if there are no periods. `None` if a member
     /// has a new value in nearly every write.
-    pub fn combinations(&self, fields: &[Field]) -> Option<f64> {
+    pub(crate) fn combinations(&self, fields: &[Field]) -> Option<f64> {
         self.whole_fields(fields).into_iter().map(|field| Some(fields[field].evened().value_count()? as f64)).product()
     }
 
     /// The share of a period's writes that its busiest row takes.
-    pub fn heaviest_share(&self, fields: &[Field]) -> f64 {
+    pub(crate) fn heaviest_share(&self, fields: &[Field]) -> f64 {
         self.whole_fields(fields).into_iter().map(|field| fields[field].top_share()).product()
     }
 
     /// How many rows so many writes of one period fill. Equally common values are taken to come in turn, as the
     /// readings of devices do. The most varied of the skewed members is drawn by its odds.
-    pub fn rows_filled(&self, fields: &[Field], writes: f64) -> f64 {
+    pub(crate) fn rows_filled(&self, fields: &[Field], writes: f64) -> f64 {
         let Some(combinations) = self.combinations(fields) else { return writes };
         let odds = self.whole_fields(fields).into_iter().filter_map(|field| fields[field].odds());
         let Some(skewed) = odds.filter(|odds| odds.is_skewed()).max_by_key(|odds| odds.count()) else {
@@ -83,12 +83,12 @@ impl Entity {
     }
 
     /// The fields as the stored rows have them. An update adds no row, so a busy entity weighs no more than any other.
-    pub fn as_stored(&self, fields: &[Field]) -> Vec<Field> {
+    pub(crate) fn as_stored(&self, fields: &[Field]) -> Vec<Field> {
         if self.further_writes == FurtherWrites::Updates { self.evened(fields) } else { fields.to_vec() }
     }
 
     /// The fields, with every row equally likely.
-    pub fn evened(&self, fields: &[Field]) -> Vec<Field> {
+    pub(crate) fn evened(&self, fields: &[Field]) -> Vec<Field> {
         let whole = self.whole_fields(fields);
         let evened =
             |(index, field): (usize, &Field)| if whole.contains(&index) { field.evened() } else { field.clone() };

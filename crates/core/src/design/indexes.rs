@@ -13,11 +13,11 @@ use crate::base::words::tables as say;
 const OWN: [&str; 2] = ["key", "splits"];
 
 /// The qualifier of a thin index's one cell, whose value is the main table's key.
-pub const KEY_COLUMN: &str = "k";
+pub(crate) const KEY_COLUMN: &str = "k";
 
 impl Design {
     /// The entity of which this table is to have one row. A second table only inherits one, and may hold it more often.
-    pub fn own_entity(&self) -> Option<&Entity> {
+    pub(crate) fn own_entity(&self) -> Option<&Entity> {
         self.entity.as_ref().filter(|_| !self.table.one_row_per.is_empty())
     }
 
@@ -151,7 +151,7 @@ pub fn is_own(path: &str) -> bool {
 }
 
 /// An error of a second table's own design, as the whole design has it.
-pub fn in_whole_design(error: Error, place: usize) -> Error {
+pub(crate) fn in_whole_design(error: Error, place: usize) -> Error {
     match error.details().setting.as_deref().map(|path| exchanged_path(path, place)) {
         Some(path) => error.rename_setting(&path),
         None => error,

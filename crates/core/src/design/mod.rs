@@ -17,13 +17,14 @@ use serde::{Deserialize, Serialize};
 
 pub use entity::Member;
 pub use errors::further_errors;
+pub use settings::Sampled;
+pub(crate) use settings::fingerprint;
 pub(crate) use settings::plain_name;
 pub use settings::{
-    Choice, Cluster, Declaration, FIELD_TYPES, FOREVER, Family, FieldType, Form, Index, MAX_COLUMNS, MAX_FAMILIES,
-    MAX_FIELDS, MAX_INDEXES, Query, Table, TableColumn, Waiver, Workload, family_name, is_field_name, locate,
-    table_name,
+    Choice, Cluster, Declaration, FIELD_TYPES, FOREVER, Family, FieldType, Form, Index, Query, Table, TableColumn,
+    Waiver, Workload, family_name, is_field_name, locate, table_name,
 };
-pub use settings::{Sampled, fingerprint};
+pub(crate) use settings::{MAX_COLUMNS, MAX_FAMILIES, MAX_FIELDS};
 
 use crate::base::draft::Draft;
 use crate::design::entity::Entity;

@@ -8,7 +8,7 @@ use crate::base::regions::MAX_REGIONS;
 use crate::base::words::{draft, import as say};
 
 /// `status 'detailed'` takes about 100 MB for 200,000 regions.
-pub const LONGEST_LISTING: usize = 128 << 20;
+pub(crate) const LONGEST_LISTING: usize = 128 << 20;
 /// `scan 'hbase:meta'` takes up to 15 lines for each of 200,000 regions.
 const MOST_LINES: usize = 3_000_000;
 /// Of all tables together, and enough for two listings of the largest.

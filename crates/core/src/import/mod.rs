@@ -30,7 +30,6 @@ pub use counter::{Counter, Part};
 pub use encoding::Encoding;
 pub use format::Format;
 pub use importer::Importer;
-pub use limits::LONGEST_LISTING;
 pub use lines::LONGEST_LINE;
 pub(crate) use listing::groups;
 pub use listing::{Blockage, Blocked, Listing, Region, Server, Table};

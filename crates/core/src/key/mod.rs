@@ -12,7 +12,7 @@ mod syntax;
 pub use eval::{Builder, Fault, RowError};
 pub use function::{Function, PhoenixType, reference};
 pub use rewrite::transform;
-pub use same::gives_same_bytes;
+pub(crate) use same::gives_same_bytes;
 pub(crate) use syntax::working_bytes;
 pub use syntax::{Completion, Completions, complete, field_names, part_spans, rename};
 pub use syntax::{Expr, ExprKind, Operator, quote_name, quote_text};

@@ -33,7 +33,7 @@ pub(super) struct EvenSplits {
 
 impl Maker<'_> {
     /// Splits that suit the key as it is.
-    pub fn other_splits(&self, regions: usize) -> Approach {
+    pub(crate) fn other_splits(&self, regions: usize) -> Approach {
         let mut candidates = Vec::new();
         for even in self.even_splits(self.key(), regions) {
             let label = match even.method {
@@ -49,7 +49,7 @@ impl Maker<'_> {
     }
 
     /// The methods under which a few rows lie evenly. Whole keys that start with a time outgrow any fitted splits.
-    pub fn even_splits(&self, key: Option<&Key>, regions: usize) -> Vec<EvenSplits> {
+    pub(crate) fn even_splits(&self, key: Option<&Key>, regions: usize) -> Vec<EvenSplits> {
         let screen = Screen::new(key, self.drawn(), regions);
         let leads_with_time = self.scenario.sample.as_ref().is_some_and(|sample| sample.leading_time().is_some());
         let methods = METHODS.into_iter().filter(|&method| !(method == Method::Fitted && leads_with_time));
@@ -162,13 +162,13 @@ impl Maker<'_> {
     }
 
     /// In effect, how many values the key's fields have between them.
-    pub fn values_of(&self, key: &Key) -> f64 {
+    pub(crate) fn values_of(&self, key: &Key) -> f64 {
         let chances = repeat_chances(self.scenario, &key.fields, self.drawn());
         1.0 / key.used_fields().iter().map(|&field| chances[field]).product::<f64>()
     }
 
     /// Whether even a hash of the whole key would leave so many regions uneven.
-    pub fn has_too_few_values(&self, key: &Key, regions: usize) -> bool {
+    pub(crate) fn has_too_few_values(&self, key: &Key, regions: usize) -> bool {
         hash_scatter(1.0 / self.values_of(key), regions) > 2.0 * MAX_SCATTER
     }
 }

@@ -7,7 +7,7 @@ use crate::base::words::{Arg, Message, balance as say};
 const RUNS_SHOWN: usize = 8;
 
 /// What a byte can be, to follow "is always": "a digit", or "one of `0-9 A-F`".
-pub fn describe_bytes(set: ByteSet) -> Message {
+pub(crate) fn describe_bytes(set: ByteSet) -> Message {
     let digits = ByteSet::range(b'0', b'9');
     let text = |byte: usize| bytes::to_text(&[byte as u8]);
     if set == digits {
@@ -26,7 +26,7 @@ pub fn describe_bytes(set: ByteSet) -> Message {
 }
 
 /// Ascending region numbers as `4, 9, 24–39`.
-pub fn region_list(regions: &mut dyn Iterator<Item = usize>) -> Arg {
+pub(crate) fn region_list(regions: &mut dyn Iterator<Item = usize>) -> Arg {
     runs(regions, &|region| region.to_string(), "–").into_iter().collect()
 }
 

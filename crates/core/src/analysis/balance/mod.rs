@@ -15,7 +15,7 @@ mod unreachable;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use collisions::lost_rows;
-pub use describe::{describe_bytes, region_list};
+pub(crate) use describe::{describe_bytes, region_list};
 pub(crate) use evidence::field_frequencies;
 pub use skew::Skew;
 pub(crate) use skew::{EVEN_RATIO, surprise};

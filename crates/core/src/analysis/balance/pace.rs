@@ -2,7 +2,7 @@
 
 use crate::base::draft::Edit;
 use crate::base::finding::{Basis, Code, Finding, Severity};
-use crate::base::units::DAY;
+use crate::base::units;
 use crate::base::words::key_checks as say;
 use crate::data::scenario::Scenario;
 use crate::design::model::Model;
@@ -45,8 +45,7 @@ impl<'a> WrongSpan<'a> {
     }
 
     pub fn finding(&self) -> Finding {
-        let in_days = self.lifetime % DAY == 0 || self.lifetime > 10 * DAY;
-        let span = if in_days { format!("{}d", self.lifetime / DAY) } else { format!("{}s", self.lifetime / 1_000) };
+        let span = units::rough_duration(self.lifetime);
         let message = say::wrong_span(&self.field.name, self.field.span().unwrap_or(0), self.lifetime);
         Finding::new(Code::ConflictingSpan, Severity::Note, Basis::Assumed, message)
             .fix(say::use_span(&span), vec![Edit::set(&format!("fields.{}.span", self.field.name), span)])

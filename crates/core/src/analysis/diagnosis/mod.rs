@@ -50,7 +50,7 @@ impl Measure {
         [region.size, counts.requests, counts.reads, counts.writes][self as usize]
     }
 
-    pub fn noun(self) -> Message {
+    pub(crate) fn noun(self) -> Message {
         [say::the_data, say::the_requests, say::the_reads, say::the_writes][self as usize]()
     }
 

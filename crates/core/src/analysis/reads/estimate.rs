@@ -54,7 +54,7 @@ impl Cost {
     }
 
     /// The cost on a thin index, after which so many rows are fetched from the main table.
-    pub fn with_gets(self, gets: f64) -> Cost {
+    pub(crate) fn with_gets(self, gets: f64) -> Cost {
         Cost { seeks: self.seeks + gets.ceil(), rows_read: self.rows_read + gets, ..self }
     }
 
@@ -91,7 +91,7 @@ impl Search<'_> {
     }
 
     /// The cost that routes are chosen by. Overwritten rows are left in, or a key of few values would be read whole.
-    pub fn cost_to_compare(&self, route: &Route) -> Cost {
+    pub(crate) fn cost_to_compare(&self, route: &Route) -> Cost {
         self.cost_in(route, Table { written: self.planner.rows.max(FEWEST_ROWS), overwrites: false })
     }
 
@@ -220,7 +220,7 @@ impl Search<'_> {
     }
 
     /// The bounds of an ordered segment, with typical values for the query's `?`s.
-    pub fn typical_ranges(&self, order: &Order) -> Vec<KeyRange> {
+    pub(crate) fn typical_ranges(&self, order: &Order) -> Vec<KeyRange> {
         let (low, high) = self.selectivities[order.field].scanned();
         let pieces = order.cover(low, high).into_iter();
         KeyRange::merge(pieces.filter_map(|(piece, whole)| order.bounds(piece, whole)).collect())

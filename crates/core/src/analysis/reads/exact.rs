@@ -145,7 +145,7 @@ impl Search<'_> {
     }
 
     /// Whether rows that the query matches can be out of order in a range that an ordered segment sorts.
-    pub fn can_tie(&self, at: usize) -> bool {
+    pub(crate) fn can_tie(&self, at: usize) -> bool {
         let Some(order) = self.order(at) else { return true };
         // Where nothing after the segment varies, its bytes complete the key, and a key has one row.
         let has_one_row_each =

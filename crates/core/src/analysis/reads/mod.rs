@@ -46,19 +46,20 @@ pub use estimate::Cost;
 pub use explain::Alternative;
 pub use findings::findings;
 pub use overview::{Overview, WeighedCost, starters, starters_of};
-pub use plan::{MAX_WRITTEN_RANGES, Plan, ScenarioPlanner, Tables, about_rows, costs};
+pub(crate) use plan::MAX_WRITTEN_RANGES;
+pub use plan::{Plan, ScenarioPlanner, Tables, about_rows, costs};
 pub use planner::Planner;
 pub(crate) use planner::value_counts;
-pub use recipe::{
-    Assumption, End, Filter, HeavyValues, Loop, MAX_RANGES, MAX_RULES, Method, Piece, Reading, Recipe, Step, TextRange,
-    Values,
-};
+pub use recipe::{Assumption, End, Filter, HeavyValues, Loop, Method, Piece, Reading, Recipe, Step, TextRange, Values};
+pub(crate) use recipe::{MAX_RANGES, MAX_RULES};
 pub use regex::Regex;
 pub use remedy::{Cure, Remedy};
 pub use renaming::renaming;
 pub(crate) use requests::Requests;
-pub use routing::{Routing, routings, table_for, tables};
+pub(crate) use routing::table_for;
+pub use routing::{Routing, routings, tables};
 pub(crate) use routing::{gets_after, table_models};
 pub use scan::Scan;
-pub use text::{rename, same_query};
+pub use text::rename;
+pub(crate) use text::same_query;
 pub use trial::{Replay, Trial};

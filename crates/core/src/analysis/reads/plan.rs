@@ -27,7 +27,7 @@ use crate::key::Key;
 use crate::key::fields::{Batch, Value};
 
 /// Past this many ranges a program should compute them, and a Java method could not hold them.
-pub const MAX_WRITTEN_RANGES: usize = 1_000;
+pub(crate) const MAX_WRITTEN_RANGES: usize = 1_000;
 /// Rows to take stand-ins and a sample's statistics from.
 const DRAWN_ROWS: usize = 4_096;
 
@@ -126,7 +126,7 @@ impl<'a> ScenarioPlanner<'a> {
         if scan.ranges.len() > MAX_WRITTEN_RANGES {
             notes.push(say::too_many_to_write(MAX_WRITTEN_RANGES));
         }
-        let tables = self.tables(&example, &scan);
+        let tables = self.tables(&query, &example, &scan);
         match &tables {
             Tables::One(_) => {}
             Tables::OfPeriods(names) => notes.push(say::on_period_tables(names.len())),
@@ -150,11 +150,13 @@ impl<'a> ScenarioPlanner<'a> {
         })
     }
 
-    fn tables(&self, example: &Query, scan: &Scan) -> Tables {
+    fn tables(&self, query: &Query, example: &Query, scan: &Scan) -> Tables {
         let design = &self.scenario.model.design;
         let Some(calendar) = Calendar::of(design) else { return Tables::One(design.table.name.clone()) };
         let most = MAX_WRITTEN_RANGES / scan.ranges.len().max(1);
-        let Some(mut starts) = periods_reached(&calendar, example, &self.key.fields, most) else {
+        // What stands in for the last stretch of time lies within one table, however long that stretch is.
+        let reached = periods_reached(&calendar, example, &self.key.fields, most).filter(|_| query.recent().is_none());
+        let Some(mut starts) = reached else {
             let start = a_period_reached(&calendar, example, &self.key.fields).or(calendar.first_start());
             return Tables::Like(calendar.name(&design.table.name, start));
         };

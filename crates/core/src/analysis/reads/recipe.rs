@@ -18,10 +18,10 @@ use crate::key::fields::Value;
 use crate::key::shape::order::Order;
 
 /// The most ranges or gets that a plan enumerates.
-pub const MAX_RANGES: usize = 100_000;
+pub(crate) const MAX_RANGES: usize = 100_000;
 
 /// The most rules in a `FuzzyRowFilter`, which tries each of them on every row that it sees.
-pub const MAX_RULES: usize = 1_000;
+pub(crate) const MAX_RULES: usize = 1_000;
 
 /// A way to read, roughly cheapest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

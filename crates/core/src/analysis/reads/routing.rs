@@ -84,7 +84,7 @@ pub(crate) fn table_models(model: &Model) -> Vec<Model> {
 }
 
 /// The table of a design that answers one query best, which need not be among the design's own.
-pub fn table_for(scenario: &Scenario, source: &str) -> (Scenario, Routing) {
+pub(crate) fn table_for(scenario: &Scenario, source: &str) -> (Scenario, Routing) {
     let mut model = Model::clone(&scenario.model);
     model.design.queries = vec![crate::design::Query { condition: source.to_owned(), weight: 1.0, rate: None }];
     let routing = scenario.under(model).map_or(Routing::default(), |asked| routings(&asked)[0]);

@@ -22,7 +22,7 @@ impl SubnetPrefixes {
 
 impl Search<'_> {
     /// `None` unless the query asks for a subnet of the address that this segment holds as text, bytes or hex digits.
-    pub fn subnet_prefixes(&self, at: usize) -> Option<SubnetPrefixes> {
+    pub(crate) fn subnet_prefixes(&self, at: usize) -> Option<SubnetPrefixes> {
         let segment = &self.segments[at];
         let [field] = segment.fields[..] else { return None };
         let subnet = self.selectivities[field].condition?.subnet?;

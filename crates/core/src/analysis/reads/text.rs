@@ -26,7 +26,7 @@ pub fn rename(source: &str, old: &str, new: &str) -> String {
 }
 
 /// Whether two queries differ only in spaces, quotes and the case of keywords.
-pub fn same_query(one: &str, other: &str) -> bool {
+pub(crate) fn same_query(one: &str, other: &str) -> bool {
     const KEYWORDS: &str = "and in last between like newest latest oldest order by asc desc limit where";
     let words = |source: &str| {
         let word = |token: Token| match token.kind {

@@ -54,7 +54,7 @@ impl Anatomy {
 }
 
 /// The heap that the memstore takes for each raw byte.
-pub fn heap_ratio(model: &Model) -> f64 {
+pub(crate) fn heap_ratio(model: &Model) -> f64 {
     let cell = (model.row_size as f64 / model.design.table.columns.len().max(1) as f64).max(CELL_OVERHEAD as f64);
     heap_size(cell as u64) as f64 / cell
 }

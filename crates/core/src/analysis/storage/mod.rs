@@ -14,7 +14,8 @@ use serde::{Deserialize, Serialize};
 
 pub use block::Block;
 pub use cell::{Cell, PUT, heap_size};
-pub use draw::{Anatomy, heap_ratio};
+pub use draw::Anatomy;
+pub(crate) use draw::heap_ratio;
 pub use explain::finding;
 pub use file::{File, on_disk};
 pub use stretch::{Change, Footprint};

@@ -13,7 +13,7 @@ use crate::key::{Expr, Key};
 
 impl When {
     /// To start a sentence: "From 2025-02-01".
-    pub fn onwards(&self) -> Message {
+    pub(crate) fn onwards(&self) -> Message {
         match self {
             When::Date(date) => say::from_date(date),
             When::Rows(rows) => say::from_rows(*rows),

@@ -1,7 +1,7 @@
 //! Integers as decimal text.
 
 /// Appends `number` as Java's `%0Nd` prints it: zeros fill it to `width`, of which a minus sign takes one.
-pub fn push_decimal(out: &mut Vec<u8>, number: i64, width: usize) {
+pub(crate) fn push_decimal(out: &mut Vec<u8>, number: i64, width: usize) {
     // Most of a date is pairs of digits.
     if width == 2 && (0..100).contains(&number) {
         return out.extend([b'0' + number as u8 / 10, b'0' + number as u8 % 10]);

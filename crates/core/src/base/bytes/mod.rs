@@ -6,8 +6,9 @@ mod packed;
 mod range;
 mod set;
 
-pub use decimal::push_decimal;
-pub use notation::{from_hex, parse, parse_as_hbase, parse_into, to_hex, to_text};
+pub(crate) use decimal::push_decimal;
+pub(crate) use notation::parse_into;
+pub use notation::{from_hex, parse, parse_as_hbase, to_hex, to_text};
 pub use packed::Packed;
 pub use range::KeyRange;
 pub use set::ByteSet;

@@ -30,7 +30,7 @@ pub fn parse(text: &str) -> Vec<u8> {
 }
 
 /// [`parse`], appending to a buffer.
-pub fn parse_into(text: &str, key: &mut Vec<u8>) {
+pub(crate) fn parse_into(text: &str, key: &mut Vec<u8>) {
     let mut rest = text.as_bytes();
     while let Some(backslash) = rest.iter().position(|&byte| byte == b'\\') {
         let escape = if let [_, b'x', high, low, ..] = rest[backslash..] { hex_pair(high, low) } else { None };

@@ -38,7 +38,7 @@ impl DateLetter {
         dates.into_iter().chain(hours).chain(rest).find(|letter| letter.symbol() == symbol)
     }
 
-    pub fn symbol(self) -> char {
+    pub(crate) fn symbol(self) -> char {
         char::from(self as u8)
     }
 
@@ -47,7 +47,7 @@ impl DateLetter {
         self.symbol().to_string().repeat(count)
     }
 
-    pub fn is_offset(self) -> bool {
+    pub(crate) fn is_offset(self) -> bool {
         use DateLetter::*;
         match self {
             Offset | IsoOffset => true,

@@ -163,3 +163,8 @@ pub fn elapsed(text: &str) -> Result<i64, Error> {
     let millis = duration(text)?;
     if millis > 0 { Ok(millis) } else { Err(say::no_time().into()) }
 }
+
+/// About so many milliseconds, as [`duration`] reads them.
+pub fn rough_duration(millis: i64) -> String {
+    if millis % DAY == 0 || millis > 10 * DAY { format!("{}d", millis / DAY) } else { format!("{}s", millis / 1_000) }
+}

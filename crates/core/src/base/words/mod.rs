@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 pub use fill::{Piece, fill};
-pub use suggest::nearest;
+pub(crate) use suggest::nearest;
 
 include!(concat!(env!("OUT_DIR"), "/words.rs"));
 

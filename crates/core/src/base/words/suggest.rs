@@ -1,7 +1,7 @@
 //! Finds the name that a misspelt one was meant to be.
 
 /// The candidate closest to `typed`, if one is close enough to be a slip. Case is ignored.
-pub fn nearest<'a>(typed: &str, candidates: &[&'a str]) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(typed: &str, candidates: &[&'a str]) -> Option<&'a str> {
     let letters = |name: &str| name.chars().take(64).map(|c| c.to_ascii_lowercase()).collect::<Vec<char>>();
     let typed = letters(typed);
     let scored = candidates.iter().filter_map(|&candidate| {

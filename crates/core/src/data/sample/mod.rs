@@ -25,7 +25,8 @@ pub use structure::{Piece, PieceKind, structure};
 
 use crate::base::bytes::Packed;
 use crate::base::error::Error;
-pub use crate::base::names::{identifier, same_name};
+pub(crate) use crate::base::names::identifier;
+pub use crate::base::names::same_name;
 use crate::base::random;
 use crate::base::words::Message;
 use crate::design::model::Input;

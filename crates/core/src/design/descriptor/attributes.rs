@@ -10,7 +10,7 @@ use crate::base::error::Error;
 use crate::base::words::design as say;
 
 /// The most in one table or family.
-pub const MAX_ATTRIBUTES: usize = 1_000;
+pub(crate) const MAX_ATTRIBUTES: usize = 1_000;
 
 /// Names and values as HBase holds them, in the order in which they were given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -105,7 +105,7 @@ impl Attributes {
 }
 
 /// Text in which `\xNN` is a byte. The shell hands a setting to HBase as text, so the bytes must be UTF-8.
-pub fn unescaped(text: &str) -> Result<String, Error> {
+pub(crate) fn unescaped(text: &str) -> Result<String, Error> {
     String::from_utf8(bytes::parse(text)).map_err(|_| say::not_text(text).into())
 }
 

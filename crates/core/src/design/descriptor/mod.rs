@@ -7,17 +7,18 @@ pub mod phoenix;
 
 use serde::{Deserialize, Serialize};
 
-pub use attributes::{Attributes, MAX_ATTRIBUTES, escaped, unescaped};
+pub use attributes::{Attributes, escaped};
+pub(crate) use attributes::{MAX_ATTRIBUTES, unescaped};
 
 use super::version::Feature;
 use super::{Choice, Compression, Design, Encoding, Family, SplitPolicy};
 use crate::base::units::KB;
 
 /// The `region_size` of a table that sets no `MAX_FILESIZE`.
-pub const LEFT_TO_CLUSTER: &str = "cluster";
+pub(crate) const LEFT_TO_CLUSTER: &str = "cluster";
 
-pub const PREFIX_LENGTH: &str = "KeyPrefixRegionSplitPolicy.prefix_length";
-pub const PREFIX_DELIMITER: &str = "DelimitedKeyPrefixRegionSplitPolicy.delimiter";
+pub(crate) const PREFIX_LENGTH: &str = "KeyPrefixRegionSplitPolicy.prefix_length";
+pub(crate) const PREFIX_DELIMITER: &str = "DelimitedKeyPrefixRegionSplitPolicy.delimiter";
 
 /// A setting of the table that HBase takes under two names.
 #[derive(Clone, Copy)]
@@ -28,9 +29,9 @@ pub struct Names {
 }
 
 pub const REGION_SIZE: Names = Names { first: "MAX_FILESIZE", second: "hbase.hregion.max.filesize" };
-pub const FLUSH_SIZE: Names = Names { first: "MEMSTORE_FLUSHSIZE", second: "hbase.hregion.memstore.flush.size" };
+pub(crate) const FLUSH_SIZE: Names = Names { first: "MEMSTORE_FLUSHSIZE", second: "hbase.hregion.memstore.flush.size" };
 pub const SPLIT_POLICY: Names = Names { first: "SPLIT_POLICY", second: "hbase.regionserver.region.split.policy" };
-pub const COMPACTION: Names =
+pub(crate) const COMPACTION: Names =
     Names { first: "hbase.hstore.compaction.min", second: "hbase.hstore.compactionThreshold" };
 
 /// What a table or a family sets.
@@ -86,7 +87,7 @@ impl Descriptor {
     }
 
     /// The value that takes effect.
-    pub fn effective(&self, names: Names) -> Option<&str> {
+    pub(crate) fn effective(&self, names: Names) -> Option<&str> {
         self.get(names.first).or(self.get(names.second))
     }
 
@@ -111,7 +112,7 @@ impl Descriptor {
 
 impl Family {
     /// HBase counts a TTL in an `int`, whose greatest value means for ever.
-    pub fn ttl_seconds(&self) -> Option<i32> {
+    pub(crate) fn ttl_seconds(&self) -> Option<i32> {
         self.retention.and_then(|millis| i32::try_from((millis + 999) / 1000).ok())
     }
 

@@ -50,7 +50,7 @@ const ENCODING: Kind = Kind::Name(&["NONE", "PREFIX", "DIFF", "FAST_DIFF", "ROW_
 const BLOOM: Kind = Kind::NameInAnyCase(&["NONE", "ROW", "ROWCOL", "ROWPREFIX_FIXED_LENGTH"]);
 const DURABILITY: Kind = Kind::Name(&["USE_DEFAULT", "SKIP_WAL", "ASYNC_WAL", "SYNC_WAL", "FSYNC_WAL"]);
 
-pub const OF_FAMILY: &[ShellOption] = &[
+pub(crate) const OF_FAMILY: &[ShellOption] = &[
     option("COMPRESSION", CODEC).or("NONE"),
     option("DATA_BLOCK_ENCODING", ENCODING).or("NONE"),
     option("VERSIONS", Kind::Int).or("1"),
@@ -83,7 +83,7 @@ pub const OF_FAMILY: &[ShellOption] = &[
     option("CACHE_DATA_IN_L1", Kind::Switch).under_metadata(),
 ];
 
-pub const OF_TABLE: &[ShellOption] = &[
+pub(crate) const OF_TABLE: &[ShellOption] = &[
     option("MAX_FILESIZE", Kind::Size),
     option("MEMSTORE_FLUSHSIZE", Kind::Size),
     option("DURABILITY", DURABILITY),
@@ -122,7 +122,7 @@ impl ShellOption {
     }
 
     /// Whether the cluster's shell knows the option, and would store exactly this value.
-    pub fn can_write(&self, value: &str, cluster: &Cluster) -> bool {
+    pub(crate) fn can_write(&self, value: &str, cluster: &Cluster) -> bool {
         let is_known = match self.written {
             Written::Always => true,
             Written::With(feature) => cluster.has(feature),

@@ -11,7 +11,7 @@ use crate::base::words::design as say;
 use crate::design::descriptor::Attributes;
 use crate::design::{Compression, Encoding};
 
-pub const MAX_FAMILIES: usize = 100;
+pub(crate) const MAX_FAMILIES: usize = 100;
 
 /// The `retention` of a family that keeps its rows although the table's other families do not.
 pub const FOREVER: &str = "forever";
@@ -39,7 +39,7 @@ settings! {
 
 impl Family {
     /// The settings whose defaults are the table's.
-    pub const INHERITED: [&str; 5] = ["retention", "versions", "compression", "encoding", "block_size"];
+    pub(crate) const INHERITED: [&str; 5] = ["retention", "versions", "compression", "encoding", "block_size"];
 
     /// The items of a draft's `table.families`, each a name or a table. In a single value, commas separate names.
     pub fn items(families: &Setting) -> Vec<Setting> {

@@ -14,7 +14,7 @@ use crate::key::fields::{
     Field, FieldKind, ID_LIFE, IdFormat, MAX_SCALE, MAX_WORKERS, Pattern, SNOWFLAKE_LIFE, Subnet, Value, read_decimal,
 };
 
-pub const MAX_FIELDS: usize = 200;
+pub(crate) const MAX_FIELDS: usize = 200;
 const MAX_CHOICES: usize = 100_000;
 const UUID_VERSIONS: &[&str] = &["4", "7"];
 /// `shares.rs` reads this and `belongs_to`, once the fields' kinds are known.

@@ -14,13 +14,17 @@ mod workload;
 
 pub use cluster::Cluster;
 pub use declare::{Declaration, Form};
-pub use family::{FOREVER, Family, MAX_FAMILIES, family_name};
-pub use fields::{FIELD_TYPES, FieldType, MAX_FIELDS, is_field_name};
-pub use read::{Index, MAX_INDEXES, Query, Waiver, locate};
-pub use sampled::{Sampled, fingerprint};
+pub(crate) use family::MAX_FAMILIES;
+pub use family::{FOREVER, Family, family_name};
+pub(crate) use fields::MAX_FIELDS;
+pub use fields::{FIELD_TYPES, FieldType, is_field_name};
+pub use read::{Index, Query, Waiver, locate};
+pub use sampled::Sampled;
+pub(crate) use sampled::fingerprint;
 pub(super) use section::position_among;
+pub(crate) use table::MAX_COLUMNS;
 pub(crate) use table::plain_name;
-pub use table::{MAX_COLUMNS, Table, TableColumn, table_name};
+pub use table::{Table, TableColumn, table_name};
 pub use workload::Workload;
 
 use super::{Compression, Content, Encoding, FurtherWrites, Holds, SplitPolicy};
@@ -100,7 +104,7 @@ choices! {
 }
 
 impl SplitPolicy {
-    pub fn of_class(class: &str) -> Option<SplitPolicy> {
+    pub(crate) fn of_class(class: &str) -> Option<SplitPolicy> {
         SplitPolicy::ALL.iter().copied().find(|policy| policy.class() == class)
     }
 

@@ -19,7 +19,7 @@ use crate::design::{Design, Holds};
 use crate::key::fields::Field;
 
 const MAX_QUERIES: usize = 100;
-pub const MAX_INDEXES: usize = 8;
+pub(crate) const MAX_INDEXES: usize = 8;
 const MAX_WAIVERS: usize = 100;
 
 settings! {

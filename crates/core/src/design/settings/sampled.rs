@@ -43,7 +43,7 @@ pub struct Sampled {
 }
 
 /// It changes with any setting but the notes and `[sampled]` itself.
-pub fn fingerprint(draft: &Draft) -> String {
+pub(crate) fn fingerprint(draft: &Draft) -> String {
     let measured = draft.with(&["sampled", "notes"].map(Edit::remove));
     bytes::to_hex(&Md5::digest(measured.to_toml())[..6])
 }

@@ -16,7 +16,7 @@ use crate::design::{Compression, Content, Encoding, FurtherWrites, MAX_ROWS, Spl
 
 /// An exabyte.
 const MAX_DATA: u64 = 1 << 60;
-pub const MAX_COLUMNS: usize = 1_000;
+pub(crate) const MAX_COLUMNS: usize = 1_000;
 /// `hbase.server.keyvalue.maxsize`.
 const MAX_CELL: u64 = 10 * MB;
 

@@ -8,7 +8,7 @@ use crate::design::version::Feature;
 use crate::design::{Design, Family, TableColumn};
 
 /// What a cell takes beside its row, family, qualifier and value: lengths, timestamp and type.
-pub const CELL_OVERHEAD: u64 = 20;
+pub(crate) const CELL_OVERHEAD: u64 = 20;
 
 /// How much of an endless table is planned for, unless a time field's span says.
 const YEAR: i64 = 365 * DAY;

@@ -11,9 +11,10 @@ mod volume;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use conflicts::differ;
-pub use families::{CELL_OVERHEAD, FamilyShares};
+pub(crate) use families::CELL_OVERHEAD;
+pub use families::FamilyShares;
 pub use findings::findings;
-pub use ratio::measured_edits;
+pub(crate) use ratio::measured_edits;
 pub use rewrites::Rewrites;
 
 use self::volume::Volume;
@@ -174,7 +175,7 @@ impl Sizing {
 
     /// Edits that state the size in rows, where it is stated in bytes and the columns decide how many rows that is.
     /// After them another key changes the table's bytes, and not its rows. Empty when that is so already.
-    pub fn keep_rows(&self, design: &Design) -> Vec<Edit> {
+    pub(crate) fn keep_rows(&self, design: &Design) -> Vec<Edit> {
         let table = &design.table;
         let is_stated = table.rows.is_some() || table.daily_rows.is_some() || table.row_size.is_some();
         if is_stated || self.rewrites.is_some() || table.period.is_some() || self.column_bytes.is_none() {

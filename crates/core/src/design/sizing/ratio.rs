@@ -15,7 +15,7 @@ const MEASURING_ERROR: f64 = 0.02;
 
 /// The edits that size the table by a ratio and a row size which were measured on this design. Empty if they would
 /// change little.
-pub fn measured_edits(design: &Design, sizing: &Sizing, ratio: f64, row_size: u64) -> Vec<Edit> {
+pub(crate) fn measured_edits(design: &Design, sizing: &Sizing, ratio: f64, row_size: u64) -> Vec<Edit> {
     let differs = |measured: f64, used: f64| (measured / used - 1.0).abs() > MEASURING_ERROR;
     let mut edits = Vec::new();
     let mut stated_row_size = design.table.row_size;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use algorithms::{check_count, decimal, hex, range, uniform};
 pub use fit::{Fit, fit};
-pub use slips::slip;
+pub(crate) use slips::slip;
 
 use crate::base::bytes::{self, Packed};
 use crate::base::draft::{Draft, Edit};

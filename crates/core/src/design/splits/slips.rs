@@ -6,7 +6,7 @@ use crate::base::words::{Message, design as say};
 use crate::design::Design;
 use crate::design::splits::Method;
 
-pub fn slip(design: &Design) -> Option<Finding> {
+pub(crate) fn slip(design: &Design) -> Option<Finding> {
     let typed = design.draft.get("splits.keys").filter(|_| design.splits.method == Method::Manual)?;
     let keys =
         if let Setting::List(keys) = typed { keys.iter().map(Setting::text).collect() } else { vec![typed.text()] };

@@ -9,7 +9,7 @@ use super::region::{Region, is_id, server_name, table_name};
 use super::{Format, ListingReader, Paste, groups};
 use crate::base::error::Error;
 
-pub const READER: ListingReader = ListingReader { format: Format::BusyLog, recognises, read };
+pub(crate) const READER: ListingReader = ListingReader { format: Format::BusyLog, recognises, read };
 
 /// Why a region refused writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -16,7 +16,7 @@ use crate::import::lines::without_prompt;
 use crate::import::ruby::{Value, flattened};
 use crate::import::script::{self, Command, Statement};
 
-pub const READER: ListingReader = ListingReader { format: Format::Create, recognises: script::recognises, read };
+pub(crate) const READER: ListingReader = ListingReader { format: Format::Create, recognises: script::recognises, read };
 
 const SPLIT_OPTIONS: [&str; 4] = ["SPLITS", "SPLITS_FILE", "NUMREGIONS", "SPLITALGO"];
 /// What people write for one of those, besides its name in another case.

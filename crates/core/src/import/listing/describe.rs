@@ -13,7 +13,7 @@ use crate::design::descriptor::options::Kind;
 use crate::design::descriptor::unescaped;
 use crate::import::lines::{is_chatter, is_row_count};
 
-pub const READER: ListingReader = ListingReader { format: Format::Describe, recognises, read };
+pub(crate) const READER: ListingReader = ListingReader { format: Format::Describe, recognises, read };
 
 const FAMILIES: &str = "COLUMN FAMILIES DESCRIPTION";
 

@@ -5,7 +5,7 @@ use super::region::{Region, is_id, table_name};
 use super::{Format, ListingReader, Paste, size};
 use crate::base::error::Error;
 
-pub const READER: ListingReader = ListingReader { format: Format::Du, recognises, read };
+pub(crate) const READER: ListingReader = ListingReader { format: Format::Du, recognises, read };
 
 fn recognises(lines: &[&str]) -> bool {
     lines.iter().any(|line| marks(line))

@@ -13,7 +13,7 @@ use crate::import::foreign::is_stray;
 use crate::import::lines::{is_chatter, shell_command, without_prompt};
 use crate::import::ruby::{self, Value};
 
-pub const READER: ListingReader = ListingReader { format: Format::GetSplits, recognises, read };
+pub(crate) const READER: ListingReader = ListingReader { format: Format::GetSplits, recognises, read };
 
 fn recognises(lines: &[&str]) -> bool {
     lines.iter().any(|line| marks(line))

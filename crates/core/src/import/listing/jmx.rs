@@ -6,7 +6,7 @@ use super::region::{Region, is_id, table_name};
 use super::{Format, ListingReader, Paste, number};
 use crate::base::error::Error;
 
-pub const READER: ListingReader = ListingReader { format: Format::Jmx, recognises, read };
+pub(crate) const READER: ListingReader = ListingReader { format: Format::Jmx, recognises, read };
 
 fn recognises(lines: &[&str]) -> bool {
     lines.iter().any(|line| marks(line))

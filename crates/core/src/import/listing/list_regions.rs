@@ -8,7 +8,7 @@ use crate::base::bytes;
 use crate::base::error::Error;
 use crate::base::words::{Message, import as say};
 
-pub const READER: ListingReader = ListingReader { format: Format::ListRegions, recognises, read };
+pub(crate) const READER: ListingReader = ListingReader { format: Format::ListRegions, recognises, read };
 
 const COLUMNS: [&str; 7] = ["SERVER_NAME", "REGION_NAME", "START_KEY", "END_KEY", "SIZE", "REQ", "LOCALITY"];
 

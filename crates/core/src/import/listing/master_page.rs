@@ -8,7 +8,7 @@ use crate::base::bytes;
 use crate::base::error::Error;
 use crate::base::words::{Message, import as say};
 
-pub const READER: ListingReader = ListingReader { format: Format::MasterPage, recognises, read };
+pub(crate) const READER: ListingReader = ListingReader { format: Format::MasterPage, recognises, read };
 
 const SERVER: &str = "Region Server";
 const START_KEY: &str = "Start Key";

@@ -7,7 +7,7 @@ use crate::base::bytes;
 use crate::base::error::Error;
 use crate::import::rows::scan::{Cell, Cells};
 
-pub const READER: ListingReader = ListingReader { format: Format::Meta, recognises, read };
+pub(crate) const READER: ListingReader = ListingReader { format: Format::Meta, recognises, read };
 
 fn recognises(lines: &[&str]) -> bool {
     lines.iter().any(|line| marks(line))

@@ -10,7 +10,7 @@ use crate::base::words::import as say;
 use crate::design::descriptor::{COMPACTION, FLUSH_SIZE, LEFT_TO_CLUSTER, REGION_SIZE, SPLIT_POLICY};
 use crate::design::{Choice, SplitPolicy};
 
-pub const READER: ListingReader = ListingReader { format: Format::Site, recognises, read };
+pub(crate) const READER: ListingReader = ListingReader { format: Format::Site, recognises, read };
 
 /// `hbase-default.xml`, with every property and its description, has about 100 KB.
 const LONGEST: usize = 1 << 20;

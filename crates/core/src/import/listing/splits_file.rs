@@ -12,7 +12,7 @@ use crate::import::foreign::Survey;
 use crate::import::tidy::{Padding, has_escape};
 
 /// Nothing tells a splits file from a list of keys, so the user has to.
-pub const READER: ListingReader = ListingReader { format: Format::SplitsFile, recognises: |_| false, read };
+pub(crate) const READER: ListingReader = ListingReader { format: Format::SplitsFile, recognises: |_| false, read };
 
 /// A split key as it was typed, as HBase reads it, and as its writer most likely meant it.
 pub(super) struct TypedKey {

@@ -6,7 +6,7 @@ use super::{Format, ListingReader, Paste, Server, groups, number, size};
 use crate::base::error::Error;
 use crate::base::units::MB;
 
-pub const READER: ListingReader = ListingReader { format: Format::Status, recognises, read };
+pub(crate) const READER: ListingReader = ListingReader { format: Format::Status, recognises, read };
 
 fn recognises(lines: &[&str]) -> bool {
     lines.iter().any(|line| marks(line))

@@ -16,7 +16,7 @@ pub struct Unwrapped {
 }
 
 /// Whether a line is a command with a statement in quotes, or one that runs `RegionSplitter`.
-pub fn hides_statement(line: &str) -> bool {
+pub(crate) fn hides_statement(line: &str) -> bool {
     let is_quoted = |verb: &str| {
         line.match_indices(verb).any(|(at, _)| {
             let name = line[at + verb.len()..].trim_start_matches([' ', '(', '\\']);
@@ -54,7 +54,7 @@ fn assignment(text: &str) -> Option<(&str, &str)> {
     Some((name, rest.strip_prefix('=')?)).filter(|(name, value)| !name.is_empty() && !value.starts_with('>'))
 }
 
-pub fn unwrapped(paste: &[&str]) -> Result<Unwrapped, Error> {
+pub(crate) fn unwrapped(paste: &[&str]) -> Result<Unwrapped, Error> {
     let marks = |line: &&str| {
         hides_statement(line) || opens_document(line) || (line.contains("| hbase shell") && line.contains('$'))
     };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::split_word;
 
 /// How much text a script's variables may expand to.
-pub const MOST_EXPANDED: usize = 32 << 20;
+pub(crate) const MOST_EXPANDED: usize = 32 << 20;
 
 /// How deep `${A:-${B:-…}}` may nest.
 const DEEPEST: usize = 16;
@@ -78,7 +78,7 @@ impl<'a, 'v> Lexer<'a, 'v> {
     }
 
     /// Whether the line ends after any blanks and comment.
-    pub fn is_at_line_end(&mut self) -> bool {
+    pub(crate) fn is_at_line_end(&mut self) -> bool {
         while self.eat(" ") || self.eat("\t") || self.eat("\\\n") {}
         if self.rest.starts_with('#') {
             self.rest = &self.rest[self.rest.find('\n').unwrap_or(self.rest.len())..];
@@ -86,7 +86,7 @@ impl<'a, 'v> Lexer<'a, 'v> {
         self.rest.is_empty() || self.rest.starts_with('\n')
     }
 
-    pub fn token(&mut self) -> Option<Token> {
+    pub(crate) fn token(&mut self) -> Option<Token> {
         if self.eat("<<<") {
             return Some(Token::Separator);
         }
@@ -126,7 +126,7 @@ impl<'a, 'v> Lexer<'a, 'v> {
     }
 
     /// The inside of double quotes or, with no `close`, the whole of a here-document.
-    pub fn expanding(&mut self, close: Option<char>) -> Option<Word> {
+    pub(crate) fn expanding(&mut self, close: Option<char>) -> Option<Word> {
         let mut word = Word::default();
         while self.rest.chars().next() != close {
             if !self.eat("\\") {

@@ -83,7 +83,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// The fields that the key uses and does not give back.
-    pub fn lost_fields(&self) -> Vec<&'a Field> {
+    pub(crate) fn lost_fields(&self) -> Vec<&'a Field> {
         let is_told =
             |field: usize| self.pieces.iter().any(|piece| piece.tells != Tells::Nothing && piece.fields == [field]);
         let fields = self.key.fields.iter().enumerate();

@@ -13,7 +13,7 @@ use crate::base::words::fields as say;
 pub struct Subnet(IpNet);
 
 impl Subnet {
-    pub const ALL_V4: Subnet = Subnet(IpNet::new_assert(IpAddr::V4(Ipv4Addr::UNSPECIFIED), 0));
+    pub(crate) const ALL_V4: Subnet = Subnet(IpNet::new_assert(IpAddr::V4(Ipv4Addr::UNSPECIFIED), 0));
     pub const ALL_V6: Subnet = Subnet(IpNet::new_assert(IpAddr::V6(Ipv6Addr::UNSPECIFIED), 0));
     /// Where all public IPv6 addresses are.
     const GLOBAL_V6: Subnet = Subnet(IpNet::new_assert(IpAddr::V6(Ipv6Addr::new(0x2000, 0, 0, 0, 0, 0, 0, 0)), 3));
@@ -37,7 +37,7 @@ impl Subnet {
     }
 
     /// The part of a declared subnet in which addresses are generated.
-    pub fn in_use(declared: Option<Subnet>) -> Subnet {
+    pub(crate) fn in_use(declared: Option<Subnet>) -> Subnet {
         match declared {
             Some(Subnet::ALL_V6) => Subnet::GLOBAL_V6,
             Some(subnet) => subnet,
@@ -45,7 +45,7 @@ impl Subnet {
         }
     }
 
-    pub fn is_v4(self) -> bool {
+    pub(crate) fn is_v4(self) -> bool {
         self.first().is_ipv4()
     }
 

@@ -5,10 +5,10 @@ use crate::base::error::Error;
 use crate::base::words::fields as say;
 
 /// A 64-bit integer has at least this many digits.
-pub const MAX_SCALE: u32 = 18;
+pub(crate) const MAX_SCALE: u32 = 18;
 
 /// The unscaled value of `12.5`, `-.25` or `1,234.50`. Nothing is rounded.
-pub fn read_decimal(text: &str, scale: u32) -> Result<i64, Error> {
+pub(crate) fn read_decimal(text: &str, scale: u32) -> Result<i64, Error> {
     let text = text.trim();
     let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);

@@ -7,11 +7,11 @@ const COUNTER_BITS: u32 = 12;
 const WORKER_BITS: u32 = 10;
 const TIME_SHIFT: u32 = WORKER_BITS + COUNTER_BITS;
 
-pub const MAX_WORKERS: u64 = 1 << WORKER_BITS;
+pub(crate) const MAX_WORKERS: u64 = 1 << WORKER_BITS;
 /// How many milliseconds after its epoch a snowflake id turns negative: 69 years.
-pub const SNOWFLAKE_LIFE: i64 = 1 << (63 - TIME_SHIFT);
+pub(crate) const SNOWFLAKE_LIFE: i64 = 1 << (63 - TIME_SHIFT);
 /// The first time that a ULID or a UUID cannot hold.
-pub const ID_LIFE: i64 = 1 << 48;
+pub(crate) const ID_LIFE: i64 = 1 << 48;
 
 const HEX: &[u8] = b"0123456789abcdef";
 const CROCKFORD: &[u8] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";

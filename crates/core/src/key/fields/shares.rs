@@ -110,7 +110,7 @@ impl Field {
 const COUNTLESS: u64 = 1 << 62;
 
 /// These fields, less those whose values follow from another's.
-pub fn independent(fields: &[Field], chosen: &[usize]) -> Vec<usize> {
+pub(crate) fn independent(fields: &[Field], chosen: &[usize]) -> Vec<usize> {
     let follows = |field: usize| chosen.iter().any(|&other| fields[other].belongs_to(&fields[field]));
     chosen.iter().copied().filter(|&field| !follows(field)).collect()
 }

@@ -51,7 +51,7 @@ impl Field {
     }
 
     /// The milliseconds over which its values are written, if they follow a clock.
-    pub(crate) fn span(&self) -> Option<i64> {
+    pub fn span(&self) -> Option<i64> {
         self.period().map(|(_, span)| span)
     }
 

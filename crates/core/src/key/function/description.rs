@@ -175,7 +175,7 @@ impl Description {
     }
 
     /// Whether inputs that are near each other give results that are.
-    pub fn keeps_order(&self) -> bool {
+    pub(crate) fn keeps_order(&self) -> bool {
         match self.sorting {
             Sorting::Lost | Sorting::InCycles(_) => false,
             Sorting::Kept | Sorting::KeptInDigits | Sorting::KeptInside => true,
@@ -184,12 +184,12 @@ impl Description {
     }
 
     /// Whether it is a way to make a negative number positive: by its size alone, or by a modulus.
-    pub fn drops_sign(&self) -> bool {
+    pub(crate) fn drops_sign(&self) -> bool {
         self.one_to_one == OneToOne::IfNotNegative || matches!(self.sorting, Sorting::InCycles(_))
     }
 
     /// Whether the result leads back to the input, among inputs for which the function is one-to-one.
-    pub fn can_be_undone(&self) -> bool {
+    pub(crate) fn can_be_undone(&self) -> bool {
         match self.one_to_one {
             OneToOne::No | OneToOne::InPractice | OneToOne::ButForCase => false,
             OneToOne::Yes | OneToOne::IfSpanFits(_) | OneToOne::IfNotNegative => true,

@@ -8,11 +8,11 @@ pub struct Delimiter(pub u8);
 
 impl Delimiter {
     /// Sorts before letters and digits, so the values in front of it keep their order.
-    pub const SORTING: Delimiter = Delimiter(b'#');
+    pub(crate) const SORTING: Delimiter = Delimiter(b'#');
     /// Seldom found in data.
-    pub const BAR: Delimiter = Delimiter(b'|');
+    pub(crate) const BAR: Delimiter = Delimiter(b'|');
     /// Sorts before everything and is hardly ever in text, but is hard to read in the shell.
-    pub const ZERO: Delimiter = Delimiter(0);
+    pub(crate) const ZERO: Delimiter = Delimiter(0);
     const UNDERSCORE: Delimiter = Delimiter(b'_');
 
     /// The most usual mark that is not among these bytes.

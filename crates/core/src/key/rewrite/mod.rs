@@ -11,8 +11,10 @@ pub mod transform;
 pub use delimiter::Delimiter;
 pub use part::Part;
 pub use parts::Parts;
-pub use phoenix::{PhoenixColumn, phoenix_key};
-pub use spread::{SALT_BUCKETS, Salt, SaltHash, Style, after_prefix, hash_prefix, hex_digits_for, letter_salt};
+pub use phoenix::PhoenixColumn;
+pub(crate) use phoenix::phoenix_key;
+pub use spread::{SALT_BUCKETS, Salt, SaltHash, Style};
+pub(crate) use spread::{after_prefix, hash_prefix, hex_digits_for, letter_salt};
 
 use crate::key::{Expr, Key};
 
@@ -22,7 +24,7 @@ pub fn replace(key: &Key, old: &Expr, new: &Part) -> String {
 }
 
 /// The key's source with `new` joined on after one of its parts. The rest stays as it was typed.
-pub fn insert_after(key: &Key, part: &Expr, new: Part) -> String {
+pub(crate) fn insert_after(key: &Key, part: &Expr, new: Part) -> String {
     part.span.replace(&key.source, &Parts::from(vec![Part::of(key, part), new]).source())
 }
 

@@ -30,7 +30,7 @@ impl Part {
     }
 
     /// The key from its part at `first` to its end, as it was typed.
-    pub fn rest_of(key: &Key, first: usize) -> Part {
+    pub(crate) fn rest_of(key: &Key, first: usize) -> Part {
         match &key.parts[first..] {
             [only] => Part::of(key, only),
             parts => {
@@ -60,7 +60,7 @@ impl Part {
     }
 
     /// The period that holds a field's time: a number, or for months and local days a date.
-    pub fn period_of(field: &Field, period: Period) -> Part {
+    pub(crate) fn period_of(field: &Field, period: Period) -> Part {
         let name = quote_name(&field.name);
         let is_local =
             field.zone().is_some_and(|zone| zone.fixed_offset() != Some(0)) && period.millis >= MILLIS_PER_DAY;
@@ -105,7 +105,7 @@ impl Part {
     }
 
     /// Whether Java would read `self + next` at the start of a key as a sum, which the key language refuses.
-    pub fn adds_to(&self, next: &Part) -> bool {
+    pub(crate) fn adds_to(&self, next: &Part) -> bool {
         match (self.ty.is_number(), next.ty.is_number()) {
             (true, true) => true,
             (true, false) => next.is_char,
@@ -127,7 +127,7 @@ impl Part {
     }
 
     /// Padded to the digits of its greatest value.
-    pub fn padded_up_to(&self, max: i64) -> Part {
+    pub(crate) fn padded_up_to(&self, max: i64) -> Part {
         self.padded(max.to_string().len())
     }
 
@@ -141,19 +141,19 @@ impl Part {
         self.inside("ordered_int64", Type::Bytes)
     }
 
-    pub fn padded_right(&self, width: usize, filler: u8) -> Part {
+    pub(crate) fn padded_right(&self, width: usize, filler: u8) -> Part {
         Part::new(format!("pad_right({}, {width}, {})", self.source, quote_text(&[filler])), Type::Text)
     }
 
-    pub fn hexed(&self) -> Part {
+    pub(crate) fn hexed(&self) -> Part {
         self.inside("hex", Type::Text)
     }
 
-    pub fn inverted(&self) -> Part {
+    pub(crate) fn inverted(&self) -> Part {
         self.inside("desc", Type::Bytes)
     }
 
-    pub fn unhexed(&self) -> Part {
+    pub(crate) fn unhexed(&self) -> Part {
         self.inside("unhex", Type::Bytes)
     }
 
@@ -161,7 +161,7 @@ impl Part {
         self.inside("reverse", if self.ty == Type::Bytes { Type::Bytes } else { Type::Text })
     }
 
-    pub fn newest_first(&self) -> Part {
+    pub(crate) fn newest_first(&self) -> Part {
         self.inside("reverse_time", Type::Long)
     }
 

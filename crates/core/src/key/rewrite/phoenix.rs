@@ -11,7 +11,7 @@ pub struct PhoenixColumn {
 }
 
 /// `buckets` is `SALT_BUCKETS`, where 0 is unsalted.
-pub fn phoenix_key(columns: &[PhoenixColumn], buckets: u32) -> String {
+pub(crate) fn phoenix_key(columns: &[PhoenixColumn], buckets: u32) -> String {
     let mut parts = Vec::new();
     for (index, PhoenixColumn { value, ty, descending }) in columns.iter().enumerate() {
         let has_separator = matches!(ty, PhoenixType::Varchar | PhoenixType::Decimal { .. });

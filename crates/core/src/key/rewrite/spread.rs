@@ -17,23 +17,23 @@ pub enum Style {
 }
 
 /// Enough hex digits to give each region ten or more prefixes, and at least the customary four.
-pub fn hex_digits_for(regions: usize) -> usize {
+pub(crate) fn hex_digits_for(regions: usize) -> usize {
     (4..8).find(|&digits| 1 << (4 * digits) >= regions * 10).unwrap_or(8)
 }
 
 /// The first hex digits of the input's MD5.
-pub fn hash_prefix(input: &Part, digits: usize) -> Part {
+pub(crate) fn hash_prefix(input: &Part, digits: usize) -> Part {
     input.inside("md5", Type::Text).first(digits)
 }
 
 /// One of the first letters of the alphabet, by the input's hash. There are up to 26 buckets.
-pub fn letter_salt(input: &Part, buckets: usize) -> Part {
+pub(crate) fn letter_salt(input: &Part, buckets: usize) -> Part {
     let letters: Vec<u8> = (b'a'..=b'z').take(buckets).collect();
     Part::new(format!("pick(crc32({}), {})", input.source(), quote_text(&letters)), Type::Text)
 }
 
 /// The index of the part that follows the key's first part and any delimiter after that.
-pub fn after_prefix(key: &Key) -> Option<usize> {
+pub(crate) fn after_prefix(key: &Key) -> Option<usize> {
     (1..key.parts.len()).find(|&index| !key.parts[index].fields().is_empty())
 }
 
@@ -56,7 +56,7 @@ pub enum SaltHash {
 impl SaltHash {
     /// `String.hashCode` needs no library. `Long.hashCode` would keep the low bits as they are, which in ids
     /// and times are often constant.
-    pub fn usual_for(ty: Type) -> SaltHash {
+    pub(crate) fn usual_for(ty: Type) -> SaltHash {
         if ty.is_number() { SaltHash::Crc32 } else { SaltHash::Hashcode }
     }
 }
@@ -67,7 +67,7 @@ impl Salt {
     }
 
     /// The salt in the rows where `field` has one of the `heavy` values, and bucket 0 in the rest.
-    pub fn only_for(self, input: &Part, field: &Field, heavy: &[Value]) -> Part {
+    pub(crate) fn only_for(self, input: &Part, field: &Field, heavy: &[Value]) -> Part {
         let mut arguments = vec![self.bucket(input).source().to_owned(), Part::field(field).source().to_owned()];
         arguments.extend(heavy.iter().map(|value| quote_text(field.text_of(value).as_bytes())));
         self.written(&Part::new(format!("salt_if({})", arguments.join(", ")), Type::Long))

@@ -13,7 +13,7 @@ const MOST_COMBINATIONS: usize = 100_000;
 
 /// `places` gives, for each field of `new`, the field of `old` that holds the same values, if one does. The rows are
 /// those that `old` declares.
-pub fn gives_same_bytes(old: &Key, new: &Key, places: &[Option<usize>]) -> bool {
+pub(crate) fn gives_same_bytes(old: &Key, new: &Key, places: &[Option<usize>]) -> bool {
     let facts = Facts::all_declared(&old.fields);
     let own_places: Vec<Option<usize>> = (0..old.fields.len()).map(Some).collect();
     let pieces = |key: &Key, places| Normaliser { fields: &old.fields, facts: &facts, places }.pieces(&key.parts);

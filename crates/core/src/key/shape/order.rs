@@ -8,7 +8,7 @@ mod arithmetic;
 mod dates;
 
 pub(crate) use arithmetic::{Chain, Widths, last_where};
-pub use dates::{YEARS, join_dates, split_date};
+pub(crate) use dates::{YEARS, join_dates, split_date};
 
 use crate::base::bytes::{self, KeyRange};
 use crate::base::time::Zone;

@@ -7,7 +7,7 @@ use crate::key::{Expr, ExprKind, Operator};
 
 /// The fields for which different values give different results. A whole digest counts as keeping
 /// its input. A join counts as keeping its items, though items of varying width can run together.
-pub fn retained_fields(expr: &Expr, fields: &[Facts]) -> Vec<usize> {
+pub(crate) fn retained_fields(expr: &Expr, fields: &[Facts]) -> Vec<usize> {
     let is_literal = |expr: &Expr| matches!(expr.kind, ExprKind::Literal(ref value) if *value != Value::Number(0));
     let keeps_inputs = match &expr.kind {
         ExprKind::Field(index) => return vec![*index],
@@ -45,7 +45,7 @@ fn keeps_input(one_to_one: OneToOne, range: impl Fn() -> Option<(i64, i64)>) -> 
 
 /// Whether an expression of one field is proved to keep its values apart. That is stricter than
 /// [`retained_fields`], which overlooks what seldom makes two values one.
-pub fn is_one_to_one(expr: &Expr, field: &Field, facts: &[Facts]) -> bool {
+pub(crate) fn is_one_to_one(expr: &Expr, field: &Field, facts: &[Facts]) -> bool {
     !retained_fields(expr, facts).is_empty() && !expr.walk().iter().any(|inner| may_confuse(inner, field, facts))
 }
 

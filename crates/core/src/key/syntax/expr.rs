@@ -123,7 +123,7 @@ impl Expr {
     }
 
     /// Whether a hash is anywhere in it, so that its value says nothing of its input's order.
-    pub fn is_hashed(&self) -> bool {
+    pub(crate) fn is_hashed(&self) -> bool {
         self.calls(Description::hashes)
     }
 
@@ -138,12 +138,12 @@ impl Expr {
         }
     }
 
-    pub fn has_digest(&self) -> bool {
+    pub(crate) fn has_digest(&self) -> bool {
         self.calls(|function| function.hashing == Hashing::Digest)
     }
 
     /// Whether it is a whole digest in hex digits.
-    pub fn is_hex_digest(&self) -> bool {
+    pub(crate) fn is_hex_digest(&self) -> bool {
         self.ty == Type::Text && self.description().is_some_and(|function| function.hashing == Hashing::Digest)
     }
 
@@ -167,7 +167,7 @@ impl Expr {
     }
 
     /// What is inside `text` or `pad`, and else the expression itself.
-    pub fn without_digits(&self) -> &Expr {
+    pub(crate) fn without_digits(&self) -> &Expr {
         let ExprKind::Call(function, arguments) = &self.kind else { return self };
         let prints_input =
             self.ty == Type::Text && matches!(function.describe().layout, Layout::Unchanged | Layout::Decimal);

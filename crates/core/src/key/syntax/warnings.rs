@@ -20,7 +20,7 @@ impl Typer<'_> {
     }
 
     /// `k1-k2`: an error for text, and a warning for numbers, unless brackets of its own show that it is meant.
-    pub fn dashed_fields(&mut self, fields: &[&Field], span: Span) -> Result<(), Error> {
+    pub(crate) fn dashed_fields(&mut self, fields: &[&Field], span: Span) -> Result<(), Error> {
         let joined = fields.iter().map(|field| quote_name(&field.name)).collect::<Vec<_>>().join(&quote_joined('-'));
         if fields.iter().any(|field| !field.ty().is_number()) {
             return Err(Error::from(say::dash_between_text()).at(span).suggest(joined));
@@ -37,7 +37,7 @@ impl Typer<'_> {
     }
 
     /// Letters that people write for their neighbours in the other case.
-    pub fn warn_of_letters(&mut self, pattern: &DatePattern, span: Span) {
+    pub(crate) fn warn_of_letters(&mut self, pattern: &DatePattern, span: Span) {
         let letter =
             |item: &DateItem| if let DateItem::Letter { letter, .. } = item { Some(letter.symbol()) } else { None };
         let letters: Vec<char> = pattern.items.iter().filter_map(letter).collect();
@@ -67,7 +67,7 @@ impl Typer<'_> {
     }
 
     /// Remainders of hashes that can be negative. `guarded` says that the value's sign is dealt with further out.
-    pub fn warn_of_signs(&mut self, expr: &Expr, guarded: bool) {
+    pub(crate) fn warn_of_signs(&mut self, expr: &Expr, guarded: bool) {
         if let ExprKind::Binary(Operator::Remainder, left, right) = &expr.kind
             && !guarded
         {

@@ -149,7 +149,7 @@ impl Printer<'_> {
     }
 
     /// The Java constant that holds the pattern's formatter.
-    pub fn date_format(&mut self, pattern: &DatePattern, zone: &Zone) -> String {
+    pub(crate) fn date_format(&mut self, pattern: &DatePattern, zone: &Zone) -> String {
         let arguments = [&pattern.source, zone.name()].map(|text| self.dialect.text(text));
         self.constant("DATE_FORMAT", format!("dateFormat({})", arguments.join(", ")))
     }

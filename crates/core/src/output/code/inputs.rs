@@ -70,7 +70,7 @@ pub(super) fn examples(key: &Key, seed: u64) -> Vec<Example> {
 
 impl Printer<'_> {
     /// The fields that the key uses.
-    pub fn field_inputs(&self) -> Vec<Input> {
+    pub(crate) fn field_inputs(&self) -> Vec<Input> {
         let used = (0..self.fields.len()).filter(|&field| self.key.uses(field));
         used.map(|field| Input {
             name: self.fields[field].clone(),
@@ -81,7 +81,7 @@ impl Printer<'_> {
     }
 
     /// Gives each salt a variable, and returns it with the code that draws its value.
-    pub fn salt_inputs(&mut self) -> Vec<(Input, String)> {
+    pub(crate) fn salt_inputs(&mut self) -> Vec<(Input, String)> {
         let all = salts(self.key);
         let name = |salt| {
             let (name, draw) = (self.new_name("salt"), self.value(salt));
@@ -92,7 +92,7 @@ impl Printer<'_> {
     }
 
     /// A name that no field or variable has.
-    pub fn new_name(&self, text: &str) -> String {
+    pub(crate) fn new_name(&self, text: &str) -> String {
         let variables = self.variables.iter().map(|variable| variable.1.clone());
         self.dialect.name(text, &self.fields.iter().cloned().chain(variables).collect::<Vec<_>>())
     }

@@ -57,7 +57,7 @@ impl Select {
     }
 
     /// Phoenix seeks as a fuzzy filter does, but it knows where columns end, and can seek to a bound.
-    pub fn skip_scan_cost(&self, planner: &Planner, query: &Query) -> Cost {
+    pub(crate) fn skip_scan_cost(&self, planner: &Planner, query: &Query) -> Cost {
         let search = Search::new(planner, query);
         let known = |at: usize| {
             let is_asked = search.segments[at].fields.iter().any(|field| self.narrowing_fields.contains(field));

@@ -57,7 +57,7 @@ impl<'a> PhoenixTable<'a> {
     }
 
     /// The column that holds a field's value.
-    pub fn column_of(&self, field: usize) -> &Column {
+    pub(crate) fn column_of(&self, field: usize) -> &Column {
         self.columns.iter().find(|column| column.field == Some(field)).expect("every field has a column")
     }
 }

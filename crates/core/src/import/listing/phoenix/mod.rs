@@ -13,7 +13,7 @@ use crate::base::words::phoenix_ddl as say;
 use lexer::Kind;
 use parser::{CreateTable, Name, Parser};
 
-pub const READER: ListingReader = ListingReader { format: Format::Phoenix, recognises, read };
+pub(crate) const READER: ListingReader = ListingReader { format: Format::Phoenix, recognises, read };
 
 /// A statement that bears on a table, and the lines that it covers, from 1.
 struct Statement {

@@ -7,7 +7,7 @@ use crate::base::time::{DateItem, DateLetter, DatePattern, Zone};
 use crate::key::{Expr, ExprKind};
 
 /// The first and last millisecond of the years 1 to 9999 in UTC, in which `yyyy` is four digits that rise.
-pub const YEARS: (i64, i64) = (-62_135_769_600_000, 253_402_300_799_999);
+pub(crate) const YEARS: (i64, i64) = (-62_135_769_600_000, 253_402_300_799_999);
 
 /// The years in which `yy` rises: 2000 to 2099.
 const CENTURY: (i64, i64) = (946_684_800_000, 4_102_444_799_999);
@@ -54,7 +54,7 @@ fn sorted_period(before: Option<DateLetter>, letter: DateLetter, count: usize) -
 
 /// Splits a date whose pattern stops sorting part of the way, as `yyyyMMddhhmm` does, into the
 /// part that sorts and the rest.
-pub fn split_date(expr: &Expr) -> Option<[Expr; 2]> {
+pub(crate) fn split_date(expr: &Expr) -> Option<[Expr; 2]> {
     let ExprKind::Format { time, pattern, zone } = &expr.kind else { return None };
     let (head, rest) = pattern.items.split_at(sorted_head(pattern)?.items);
     let date = |items: &[DateItem]| {
@@ -66,7 +66,7 @@ pub fn split_date(expr: &Expr) -> Option<[Expr; 2]> {
 }
 
 /// One date for `first + between + second`, if they print the same time and more of it then sorts.
-pub fn join_dates(first: &Expr, between: &str, second: &Expr) -> Option<Expr> {
+pub(crate) fn join_dates(first: &Expr, between: &str, second: &Expr) -> Option<Expr> {
     let (ExprKind::Format { time, pattern, zone }, ExprKind::Format { time: again, pattern: more, zone: same }) =
         (&first.kind, &second.kind)
     else {
