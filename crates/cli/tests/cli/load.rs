@@ -48,6 +48,18 @@ fn every_column_that_rises_is_drawn_together_in_a_thin_sample() {
 }
 
 #[test]
+fn an_export_of_consecutive_rows_is_left_as_it_is() {
+    for key in ["md5(id)[0:4] + int64(id)", "md5(time)[0:4] + int64(id)"] {
+        let design = format!(
+            "key = '{key}'\nfields = {{ id = {{ type = 'sequence' }}, time = {{ type = 'time' }} }}
+            splits = {{ method = 'hex', regions = 16 }}\ntable.rows = 500_000_000\nwrites.ordered_by = 'id'"
+        );
+        let report = check(&design, lines("id,time", 20_000, |row| format!("{row},{}", 1_735_700_000_000 + row * 7)));
+        assert_eq!(report["verdicts"]["writes"]["severity"], "good", "{key}");
+    }
+}
+
+#[test]
 fn the_date_of_a_one_day_sample_moves_on() {
     // Tomorrow's rows all lie past today's, in the last region of each of the 8 buckets.
     let design = "key = 'int8(floor_mod(hashcode(id), 8)) + format(day, \"yyyyMMdd\") + id'

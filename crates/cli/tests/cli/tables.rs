@@ -189,3 +189,14 @@ fn an_export_blames_the_table_that_it_cannot_write() {
     assert_eq!(phoenix("thin")["error"]["code"], "export.phoenix_indexes");
     assert!(phoenix("my_table")["code"].as_str().unwrap().contains("CREATE INDEX"));
 }
+
+#[test]
+fn updates_do_not_quicken_the_times_of_a_second_table() {
+    // A million orders over a day, of 10,000 customers: two share a customer and a millisecond less than once.
+    let fields =
+        ["o = { type = 'integer', min = 1, max = 1_000_000 }", "c = { type = 'integer', min = 1, max = 10_000 }"];
+    let more = "table = { one_row_per = ['o'], rows = 1_000_000 }\nwrites.rate = 50_000
+        indexes = [{ name = 'ix', key = 'md5(c)[0:4] + int32(c) + int64(t)' }]";
+    let report = rowkey(&["check", &design("md5(o)[0:4] + int32(o)", &[fields[0], fields[1], FIELDS[1]], more)]);
+    assert!(report.status == 0 && !report.stdout.contains("warning[key_collisions]"), "{}", report.stdout);
+}

@@ -105,7 +105,8 @@ pub(super) fn design(main: &Model, place: usize, main_key: u64, own_key: u64) ->
     let carried = ["configuration", "split_policy", "prefix_length", "prefix_delimiter"];
     draft.apply(&carried.map(|name| Edit::remove(&format!("table.{name}"))));
     draft.apply(&[Edit { path: "table.attributes".to_owned(), value: safeguards(&design.table.attributes) }]);
-    Design::read(&draft)
+    // Its rows are the main table's, whatever spans its own size would give their times.
+    Ok(Design { fields: design.fields.clone(), ..Design::read(&draft)? })
 }
 
 fn thin_family(main: &Family) -> Setting {

@@ -129,6 +129,7 @@ impl Model {
             entity.further_writes = FurtherWrites::Updates;
         }
         if index.design.entity.is_some() {
+            index.sizing.lifetime = self.sizing.lifetime;
             index.key = compile(&self.design.indexes[place].key, &index.design, input)?;
         }
         Ok(index)

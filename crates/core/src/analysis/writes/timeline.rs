@@ -170,13 +170,28 @@ impl<'a> Timeline<'a> {
             dated.and_then(|clock| self.key.fields[clock].readings(&drawn.batch.columns[clock]).first().copied());
         if !self.sampled.is_empty() {
             let run = drawn.numbers.len() as f64 / self.sampled.len() as f64;
-            for (field, column) in self.key.fields.iter().zip(&mut drawn.batch.columns) {
-                draw_together(field, column, self.moment / run);
+            let (thinning, least) = (self.moment / run, least_factor(self.key, &drawn.batch));
+            for (index, (field, column)) in self.key.fields.iter().zip(&mut drawn.batch.columns).enumerate() {
+                draw_together(field, column, if Some(index) == dated { thinning } else { thinning.max(least) });
             }
             drawn.keys = drawn.keys_under(self.key);
         }
         (drawn, time)
     }
+}
+
+/// Rows can come no closer than a step of their sequence apart, and those of an export may be that close already.
+fn least_factor(key: &Key, batch: &Batch) -> f64 {
+    let mut least = 0.0_f64;
+    for (field, column) in key.fields.iter().zip(&batch.columns) {
+        if let (FieldKind::Sequence { step, .. }, Column::Numbers(ids)) = (&field.kind, column)
+            && let Some((last, first)) = ids.iter().max().zip(ids.iter().min())
+        {
+            least =
+                least.max(step.unsigned_abs() as f64 * (ids.len() - 1) as f64 / last.abs_diff(*first).max(1) as f64);
+        }
+    }
+    least
 }
 
 /// A thin sample's neighbours lie far apart in time, which would hide a hotspot that moves often. This shrinks their
