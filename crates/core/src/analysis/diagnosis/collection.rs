@@ -24,8 +24,9 @@ impl Collection {
     pub fn new(mut files: Vec<Imported>, table: Option<&str>, cluster: Cluster) -> Result<Collection, Error> {
         let mut all = Collection { readings: Vec::new(), sample: None, tables: Vec::new(), table: None, design: None };
         let mut listing: Option<Listing> = None;
-        for more in files.iter().filter_map(|file| file.listing.as_ref()) {
-            listing.get_or_insert_default().add(more);
+        // Each is dropped once it is joined, since a listing can take hundreds of megabytes.
+        for more in files.iter_mut().filter_map(|file| file.listing.take()) {
+            listing.get_or_insert_default().add(&more);
         }
         let known = files.iter().find_map(|file| file.design.clone());
         all.design = known.clone();
