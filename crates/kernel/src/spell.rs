@@ -6,14 +6,16 @@ use crate::{Output, hex_digits, write};
 /// Texts are numbered while there are at most this many. Beyond it a number is a seed for its text.
 pub const MAX_NUMBERED: u64 = 1 << 62;
 
-/// Numbers below this are divided by multiplying, which is several times quicker.
-const QUICKLY_DIVIDED: u64 = 1 << 30;
+/// A word of up to so many texts is spelt by multiplying, which is several times quicker than dividing.
+const SHORT_WORD: u64 = 1 << 30;
 
 /// Spells the texts that have one of a set of bytes at each position, several positions at a time.
 pub struct Speller {
     width: usize,
     /// Last first.
     words: Vec<Word>,
+    /// Long random texts are spelt one after another, since going down their columns would miss the cache at each byte.
+    by_rows: bool,
 }
 
 /// Neighbouring groups, last first, whose texts are few enough for one number to name.
@@ -35,7 +37,8 @@ impl Speller {
         let is_long = positions.len() > 64;
         let texts = positions.iter().fold(1_u64, |texts, bytes| texts.saturating_mul(bytes.len() as u64));
         let largest_table = if is_long { 128 } else { 10_000 };
-        let largest_word = if is_long && texts > MAX_NUMBERED { QUICKLY_DIVIDED } else { MAX_NUMBERED };
+        let by_rows = is_long && texts > MAX_NUMBERED;
+        let largest_word = if by_rows { SHORT_WORD } else { MAX_NUMBERED };
         let mut words: Vec<Word> = Vec::new();
         let mut end = positions.len();
         while end > 0 {
@@ -50,12 +53,18 @@ impl Speller {
                 None => words.push(Word { count: size, groups: vec![group] }),
             }
         }
-        Speller { width: positions.len(), words }
+        Speller { width: positions.len(), words, by_rows }
     }
 
     /// An id is a text's number in sorted order if the texts are numbered, and else a seed. The ids are used up.
     pub fn spell(&self, ids: &mut [u64], out: Output) {
         let texts = out.of_width(ids.len(), self.width);
+        if self.by_rows {
+            for (&id, text) in ids.iter().zip(texts.chunks_exact_mut(self.width)) {
+                (0..).zip(&self.words).for_each(|(index, word)| word.spell_at_random(draw(id, index), text));
+            }
+            return;
+        }
         if let [word] = &self.words[..] {
             return word.spell(ids, self.width, texts);
         }
@@ -67,6 +76,21 @@ impl Speller {
 }
 
 impl Word {
+    /// The bits are a fraction. Multiplied by a group's size, its whole part picks the group's bytes.
+    #[inline(always)]
+    fn spell_at_random(&self, bits: u64, text: &mut [u8]) {
+        const FRACTION_BITS: u32 = 56;
+        let mut number = bits;
+        for group in &self.groups {
+            number = (number & ((1 << FRACTION_BITS) - 1)) * group.table.len() as u64;
+            let bytes = group.table[(number >> FRACTION_BITS) as usize];
+            text[group.at] = bytes[0];
+            if group.width > 1 {
+                text[group.at..][..group.width].copy_from_slice(&bytes[..group.width]);
+            }
+        }
+    }
+
     fn spell(&self, numbers: &mut [u64], width: usize, texts: &mut [u8]) {
         let mut count = self.count;
         for group in &self.groups {
@@ -109,7 +133,7 @@ impl Group {
         let divide = |number: &mut u64, quotient: u64| std::mem::replace(number, quotient) - quotient * size;
         if count == size {
             rows.for_each(|(number, text)| put(text, std::mem::take(number)));
-        } else if count <= QUICKLY_DIVIDED {
+        } else if count <= SHORT_WORD {
             // Multiplying by a reciprocal that is rounded up divides exactly while its error stays under 1 / size.
             let shift = (count * 2).ilog2() + (size * 2).ilog2();
             let reciprocal = (1_u64 << shift).div_ceil(size);

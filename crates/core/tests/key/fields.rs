@@ -90,6 +90,16 @@ fn every_match_is_equally_likely() {
 }
 
 #[test]
+fn each_place_of_a_long_text_is_even_and_apart_from_the_next() {
+    let texts: Vec<Vec<u8>> =
+        column(&patterned("a", "[a-c]{90}中[0-9]{30}", None, 0.0), 9_000).iter().map(Value::joined).collect();
+    assert!(texts.iter().all(|text| text.len() == 123 && text[90..93] == *"中".as_bytes()));
+    let count = |at: usize, pair: &[u8]| texts.iter().filter(|text| text[at..].starts_with(pair)).count() as f64;
+    (0..89).for_each(|at| assert_about(count(at, b"ac"), 1_000.0));
+    (93..122).for_each(|at| assert_about(count(at, b"90"), 90.0));
+}
+
+#[test]
 fn distinct_gives_exactly_that_many_values() {
     for (source, distinct, expected) in [
         ("[0-9]{3}", 999, 999),
