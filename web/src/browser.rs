@@ -33,19 +33,42 @@ pub fn find(selector: &str) -> Option<HtmlElement> {
     document().query_selector(selector).ok().flatten().map(JsCast::unchecked_into)
 }
 
+type Task = Box<dyn FnOnce()>;
+
+thread_local! {
+    /// What waits for the state to be drawn; `None` while it is.
+    static AWAITING_RENDER: Cell<Option<Vec<Task>>> = const { Cell::new(None) };
+}
+
+/// Notes that the state has changed. On a slow machine, Yew puts off drawing it for any number of timers.
+pub fn expect_render() {
+    AWAITING_RENDER.set(Some(AWAITING_RENDER.take().unwrap_or_default()));
+}
+
+pub fn note_render() {
+    AWAITING_RENDER.take().into_iter().flatten().for_each(|task| task());
+}
+
+fn after_render(task: Task) {
+    let run_or_wait = move || match AWAITING_RENDER.take() {
+        Some(mut waiting) => {
+            waiting.push(task);
+            AWAITING_RENDER.set(Some(waiting));
+        }
+        None => task(),
+    };
+    after(0, Box::new(run_or_wait));
+}
+
 /// Moves the focus to the first element that matches, once the pending render is done.
 pub fn focus(selector: String) {
-    after(0, Box::new(move || drop(find(&selector).map(|element| element.focus()))));
+    after_render(Box::new(move || drop(find(&selector).map(|element| element.focus()))));
 }
 
 /// As [`focus`], and selects the box's text.
 pub fn select(selector: String) {
-    after(
-        0,
-        Box::new(move || {
-            find(&selector).iter().for_each(|element| element.unchecked_ref::<HtmlInputElement>().select())
-        }),
-    );
+    let select = |element: HtmlElement| element.unchecked_ref::<HtmlInputElement>().select();
+    after_render(Box::new(move || find(&selector).into_iter().for_each(select)));
 }
 
 /// Whether an event came from a result that is no longer of the inputs on screen.

@@ -26,7 +26,11 @@ pub struct Props {
 pub fn Root(Props { start }: &Props) -> Html {
     let state = use_reducer(|| State::new(start));
     let dispatcher = state.dispatcher();
-    let dispatch = use_callback((), move |action, ()| dispatcher.dispatch(action));
+    let dispatch = use_callback((), move |action, ()| {
+        browser::expect_render();
+        dispatcher.dispatch(action);
+    });
+    use_effect(browser::note_render);
     let app = App::new(Shared::new(State::clone(&state)), dispatch.clone());
     words::set_lang(app.lang);
     crate::kit::set_rows(app.rows());
