@@ -23,7 +23,7 @@ assert.deepEqual([fields.user, Date.parse(fields.time)], ["annika", Date.UTC(202
 
 const changed = diff(before, after);
 assert.deepEqual([changed.moved_share, changed.changes[0].code, changed.changes[0].breaking], [1, "keys_moved", true]);
-assert.ok(changed.markdown.includes("city"));
+assert.ok(changed.markdown.includes("### Breaking"));
 
 const plan = migrate(before, after, { columns: { city: "d:c" } });
 assert.deepEqual([plan.new_table, plan.fields[2]], ["visits_v2", { field: "city", column: "d:c" }]);
