@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::diff::{Diff, Side};
 use super::judge;
-use super::keys::distinct;
 use super::search::{Problem, Table, declare_text};
 use crate::analysis::balance::Balance;
 use crate::analysis::storage::Storage;
 use crate::base::draft::{Draft, Edit};
 use crate::base::error::Error;
+use crate::base::lists::distinct;
 use crate::base::words::{Message, advice as say};
 use crate::data::scenario::Scenario;
 use crate::design::Design;

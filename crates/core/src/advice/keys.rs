@@ -11,17 +11,6 @@ use crate::key::rewrite::{Part, Parts, after_prefix};
 use crate::key::shape::{Facts, retained_fields};
 use crate::key::{Expr, Key};
 
-/// Each item once, where it first comes.
-pub(super) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut seen = Vec::new();
-    for item in items {
-        if !seen.contains(&item) {
-            seen.push(item);
-        }
-    }
-    seen
-}
-
 /// The fields for which different values give these parts different bytes.
 pub(super) fn kept_whole(key: &Key, parts: &[Expr]) -> Vec<usize> {
     let declared = Facts::all_declared(&key.fields);

@@ -169,8 +169,7 @@ fn check_families(old: &Model, new: &Model) -> Result<(), Error> {
         let fail = |message: Message| Error::from(message).in_setting("table.families");
         let after = new.design.table.families.iter().find(|after| after.name == before.name);
         let after = after.ok_or_else(|| fail(say::lacks_family(&before.name)))?;
-        let expires_more = after.min_versions() < before.min_versions() && after.retention.is_some();
-        if ttl(after) < ttl(before) || after.versions < before.versions || expires_more {
+        if ttl(after) < ttl(before) || after.versions < before.versions || after.spares_fewer_versions(before) {
             return Err(fail(say::keeps_less(&before.name)));
         }
     }

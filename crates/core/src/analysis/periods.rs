@@ -44,8 +44,9 @@ pub struct Scans {
 impl Periods {
     /// `costs` are those of the design's queries on one table.
     pub fn new(model: &Model, costs: &[Option<Cost>]) -> Option<Periods> {
-        let (design, sizing, period) = (&model.design, &model.sizing, model.design.table.period?);
+        let (design, sizing) = (&model.design, &model.sizing);
         let calendar = Calendar::of(design)?;
+        let period = calendar.period;
         let tables = (sizing.tables - 1e-9).ceil().max(1.0) as u64;
         let regions_each = if model.regions.count() > 1 { model.regions.count() as u64 } else { sizing.regions };
         let late_tables = if design.writes.late > 0.0 { periods_in(design.writes.late_by, period) } else { 0 };
@@ -61,7 +62,7 @@ impl Periods {
             regions_each,
             regions_written: regions_each * (1 + late_tables.min(tables)),
             stored_each: sizing.stored,
-            stored_in_all: sizing.stored * sizing.aged * tables as f64,
+            stored_in_all: sizing.stored * sizing.share_after_ttls * tables as f64,
             scans: design.queries.iter().zip(costs).map(scans).collect(),
             regions_with_ttl: Sizing::new(&one_table, sizing.key_length).regions,
         })

@@ -60,9 +60,13 @@ impl<'a> Calendar<'a> {
 
 /// The field that `ordered_by` names. Else a time comes before an id that holds one, and the key's before any other.
 fn clock(design: &Design) -> Option<&Field> {
-    let named = design.writes.ordered_by.as_deref().map(str::trim);
+    let dated = || design.fields.iter().filter(|field| field.span().is_some());
+    let ordered_by = design.writes.ordered_by.as_deref();
+    if let Some(named) = dated().find(|field| Some(field.name.as_str()) == ordered_by) {
+        return Some(named);
+    }
     let in_key = key::field_names(design.key.as_deref().unwrap_or_default());
     let place_in_key = |field: &Field| in_key.iter().position(|name| *name == field.name).unwrap_or(usize::MAX);
-    let dated = design.fields.iter().filter(|field| field.span().is_some());
-    dated.min_by_key(|field| (Some(field.name.as_str()) != named, field.zone().is_none(), place_in_key(field)))
+    let first_time = dated().filter(|field| field.zone().is_some()).min_by_key(|field| place_in_key(field));
+    first_time.or_else(|| dated().min_by_key(|field| place_in_key(field)))
 }

@@ -94,7 +94,7 @@ pub(super) fn design(main: &Model, place: usize, main_key: u64, own_key: u64) ->
         }
         Holds::Copy => {
             let row = sizing.rewrites.map_or(sizing.row_size, |rewrites| rewrites.row_bytes.round() as u64);
-            let row_size = (row + own_key).saturating_sub(main_key).max(1);
+            let row_size = copy_size(row, main_key, own_key);
             draft.apply(&[
                 Edit::set("table.row_size", row_size as i64),
                 Edit::set("table.compression_ratio", sizing.ratio),
@@ -107,6 +107,11 @@ pub(super) fn design(main: &Model, place: usize, main_key: u64, own_key: u64) ->
     draft.apply(&[Edit { path: "table.attributes".to_owned(), value: safeguards(&design.table.attributes) }]);
     // Its rows are the main table's, whatever spans its own size would give their times.
     Ok(Design { fields: design.fields.clone(), ..Design::read(&draft)? })
+}
+
+/// The size of a row or a put of the main table, once it is under the second table's key.
+pub(super) fn copy_size(bytes: u64, main_key: u64, own_key: u64) -> u64 {
+    (bytes + own_key).saturating_sub(main_key).max(1)
 }
 
 fn thin_family(main: &Family) -> Setting {

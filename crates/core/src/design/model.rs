@@ -124,7 +124,7 @@ impl Model {
         // Its size is settled, but its rows are still the main table's entities, which its key must keep apart.
         index.design.entity = self.design.entity.clone();
         if self.design.indexes[place].holds == Holds::Copy {
-            index.sizing.put_bytes = (self.sizing.put_bytes + own_length).saturating_sub(main_length).max(1);
+            index.sizing.put_bytes = indexes::copy_size(self.sizing.put_bytes, main_length, own_length);
         } else if let Some(entity) = &mut index.design.entity {
             entity.further_writes = FurtherWrites::Updates;
         }

@@ -4,6 +4,7 @@ use super::splits::Method;
 use super::{Choice, Cluster, Compression, Design, Encoding, SplitPolicy};
 use crate::base::error::Error;
 use crate::base::finding::{Basis, Code, Finding, Severity};
+use crate::base::lists::distinct;
 use crate::base::words::{Message, design as say};
 
 /// Major, minor and patch. A part that the user left out is `u32::MAX`: the newest of its line.
@@ -113,14 +114,8 @@ pub fn lacking(design: &Design) -> Vec<Message> {
         }
     }
     let version = design.cluster.hbase_version;
-    let mut messages = Vec::new();
-    for (feature, name) in used.into_iter().filter(|&(feature, _)| !design.cluster.has(feature)) {
-        let message = say::not_in_version(text(version), name, text(feature.since(version)));
-        if !messages.contains(&message) {
-            messages.push(message);
-        }
-    }
-    messages
+    let lacking = used.into_iter().filter(|&(feature, _)| !design.cluster.has(feature));
+    distinct(lacking.map(|(feature, name)| say::not_in_version(text(version), name, text(feature.since(version)))))
 }
 
 /// Refuses a table that its cluster's version cannot create.

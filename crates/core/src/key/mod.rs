@@ -20,6 +20,7 @@ pub use syntax::{Translation, translate_java};
 
 use crate::base::error::Error;
 use crate::base::finding::Finding;
+use crate::base::lists::distinct;
 use crate::key::fields::Field;
 
 /// A checked key expression.
@@ -51,13 +52,7 @@ impl Key {
 
     /// The fields that it uses, in the order in which it first does.
     pub(crate) fn used_fields(&self) -> Vec<usize> {
-        let mut used = Vec::new();
-        for field in self.parts.iter().flat_map(Expr::fields) {
-            if !used.contains(&field) {
-                used.push(field);
-            }
-        }
-        used
+        distinct(self.parts.iter().flat_map(Expr::fields))
     }
 
     /// Whether a part has a field that follows the order in which rows are written.

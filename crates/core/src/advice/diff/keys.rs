@@ -40,8 +40,8 @@ pub(super) fn field_changes(old: &Design, new: &Design, renames: &[Rename]) -> V
     for before in &old.fields {
         // A span can follow the table's size, whose change is told by itself.
         let path = format!("fields.{}", before.name);
-        let is_retyped = old.draft.get(&path) != new.draft.get(&path);
-        if is_retyped && new.fields.iter().any(|after| after.name == before.name && after != before) {
+        let is_edited = old.draft.get(&path) != new.draft.get(&path);
+        if is_edited && new.fields.iter().any(|after| after.name == before.name && after != before) {
             changes.push(Change::new(ChangeKind::FieldChanged, say::field_changed(&before.name)));
         }
     }

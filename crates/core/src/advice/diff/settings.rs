@@ -128,8 +128,7 @@ fn versions(old: &Family, new: &Family) -> Option<Change> {
 fn min_versions(old: &Family, new: &Family) -> Option<Change> {
     let (before, after) = (old.min_versions(), new.min_versions());
     let change = setting(say::family(&new.name), "MIN_VERSIONS", Some(&before.to_string()), Some(&after.to_string()))?;
-    let deletes = after < before && new.retention.is_some();
-    Some(if deletes { Change::new(ChangeKind::VersionsReduced, change.message) } else { change })
+    Some(if new.spares_fewer_versions(old) { Change::new(ChangeKind::VersionsReduced, change.message) } else { change })
 }
 
 fn options(old: &Descriptor, new: &Descriptor, owner: Message, except: &[&str]) -> Vec<Change> {

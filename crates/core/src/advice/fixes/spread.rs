@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 
 use super::candidate::{Approach, Candidate};
 use super::maker::Maker;
-use crate::advice::keys::{distinct, hash_scatter, repeat_chances, without_salt};
+use crate::advice::keys::{hash_scatter, repeat_chances, without_salt};
 use crate::advice::splits::{METHODS, Screen};
 use crate::analysis::reads::Query;
 use crate::base::draft::Edit;
+use crate::base::lists::distinct;
 use crate::base::words::{Arg, fixes as say};
 use crate::design::splits::Method;
 use crate::key::Key;

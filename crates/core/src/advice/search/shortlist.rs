@@ -7,7 +7,7 @@ use super::queries::routed;
 use super::steps::Search;
 use super::table::Table;
 use super::{Advice, Kind, Proposal, Routed, SecondTable, explain, trade};
-use crate::advice::keys::distinct;
+use crate::base::lists::distinct;
 use crate::design::splits::Method;
 
 /// A shorter key alone is worth adopting when it saves this share of a row.

@@ -6,7 +6,8 @@ use super::layout::{Layout, Spread};
 use super::problem::Problem;
 use super::queries::WeightedQuery;
 use super::survey::Survey;
-use crate::advice::keys::{distinct, hash_scatter};
+use crate::advice::keys::hash_scatter;
+use crate::base::lists::distinct;
 use crate::key::rewrite::Style;
 
 /// With no more fields than this in play, every order of them is tried.

@@ -13,10 +13,10 @@ use super::screen::screen;
 use super::survey::Survey;
 use super::table::Table;
 use super::{Kind, mend, space};
-use crate::advice::keys::distinct;
 use crate::advice::work::Work;
 use crate::advice::{fixes, judge};
 use crate::base::finding::{Code, Finding, Severity};
+use crate::base::lists::distinct;
 use crate::design::splits::{Fit, Method};
 
 const PLANS_PER_STEP: usize = 16;

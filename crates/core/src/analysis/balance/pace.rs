@@ -22,14 +22,17 @@ impl<'a> WrongSpan<'a> {
         let model = &*scenario.model;
         let key = model.key.as_ref().filter(|_| scenario.sample.is_none())?;
         let (design, lifetime) = (&model.design, model.sizing.lifetime_as_span()?);
-        // Without a stated span the times follow the lifetime already.
-        design.span?;
+        let has_stated_span = design.span.is_some();
+        if !has_stated_span {
+            // The times follow the lifetime already.
+            return None;
+        }
         let agrees = |field: &Field| field.span().is_some_and(|span| !differ(span as f64, lifetime as f64));
         let mut times =
             key.used_fields().into_iter().map(|field| &key.fields[field]).filter(|field| field.span().is_some());
         // A time that does not order the writes, such as a due date, may span what it likes.
         let field = match design.writes.ordered_by.as_deref() {
-            Some(clock) => times.find(|field| field.name == clock.trim())?,
+            Some(clock) => times.find(|field| field.name == clock)?,
             None if design.fields.iter().any(agrees) => return None,
             None => times.next()?,
         };

@@ -21,6 +21,9 @@ pub struct Command {
 
 /// Puts a warning before commands that the table's settings refuse. It is a comment, since someone chose those.
 pub(crate) fn warn_of_switches(table: &Table, commands: &mut Vec<Command>) {
+    if commands.is_empty() {
+        return;
+    }
     let descriptor = table.descriptor();
     for (verb, switch) in [("merge_region ", "MERGE_ENABLED"), ("split ", "SPLIT_ENABLED")] {
         let is_off = descriptor.get(switch).is_some_and(|value| value.eq_ignore_ascii_case("false"));

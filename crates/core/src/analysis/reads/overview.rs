@@ -7,6 +7,7 @@ use super::plan::{Plan, ScenarioPlanner};
 use super::routing::{Routing, routings};
 use super::trial::Trial;
 use crate::base::error::Error;
+use crate::base::lists::distinct;
 use crate::data::scenario::Scenario;
 use crate::key::fields::{Field, Type};
 use crate::key::{Key, quote_name};
@@ -85,10 +86,6 @@ pub fn starters_of(all: &[Field], used: Vec<&Field>) -> Vec<String> {
         let by = if is_only_time { String::new() } else { format!(" by {}", quote_name(&time.name)) };
         starters.push(format!("{} newest 10{by}", condition(other)));
     }
-    for starter in used.into_iter().map(condition) {
-        if !starters.contains(&starter) {
-            starters.push(starter);
-        }
-    }
-    starters
+    starters.extend(used.into_iter().map(condition));
+    distinct(starters)
 }

@@ -74,7 +74,7 @@ pub enum Tables {
     /// The tables of these periods, in the order in which to read them.
     OfPeriods(Vec<String>),
     /// Each period's table that its time may reach. This is one of them.
-    Like(String),
+    OfAnyPeriod(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -130,7 +130,7 @@ impl<'a> ScenarioPlanner<'a> {
         match &tables {
             Tables::One(_) => {}
             Tables::OfPeriods(names) => notes.push(say::on_period_tables(names.len())),
-            Tables::Like(name) => notes.push(say::on_every_period_table(name)),
+            Tables::OfAnyPeriod(name) => notes.push(say::on_every_period_table(name)),
         }
         Ok(Plan {
             tables,
@@ -158,7 +158,7 @@ impl<'a> ScenarioPlanner<'a> {
         let reached = periods_reached(&calendar, example, &self.key.fields, most).filter(|_| query.recent().is_none());
         let Some(mut starts) = reached else {
             let start = a_period_reached(&calendar, example, &self.key.fields).or(calendar.first_start());
-            return Tables::Like(calendar.name(&design.table.name, start));
+            return Tables::OfAnyPeriod(calendar.name(&design.table.name, start));
         };
         if example.first.as_ref().is_some_and(|first| first.newest) {
             starts.reverse();

@@ -40,7 +40,7 @@ pub fn for_readers(scenario: &Scenario, report: &Report, values: Values) -> Draf
     let mut findings: Vec<(&str, Setting)> = Vec::new();
     for fault in report.findings.iter().filter(|finding| finding.is_fault() && rests_on_rows(finding)) {
         if findings.iter().all(|(code, _)| *code != fault.code.name()) {
-            findings.push((fault.code.name(), Severity::name_of_verdict(Some(fault.severity)).into()));
+            findings.push((fault.code.name(), fault.severity.name().into()));
         }
     }
     settings.extend((!findings.is_empty()).then(|| ("findings", Setting::table(findings))));

@@ -252,8 +252,10 @@ fn reads(report: &Report, scenario: &Scenario) -> Option<Verdict> {
     let poor = report.queries.iter().flatten().filter(|cost| cost.is_poor()).count();
     let message = if has_waived(report, Aspect::Reads) {
         say::served_but_accepted()
-    } else if let Some(periods) = report.periods.as_ref().filter(|periods| periods.queries_asking_all() > 0) {
-        say::served_by_all_tables(periods.queries_asking_all(), periods.tables + 1)
+    } else if let Some(periods) = &report.periods
+        && let queries @ 1.. = periods.queries_asking_all()
+    {
+        say::served_by_all_tables(queries, periods.tables + 1)
     } else if poor == 0 {
         say::served(planned)
     } else {

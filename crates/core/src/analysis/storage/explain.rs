@@ -6,6 +6,7 @@ use super::{Change, KeyCost, Storage};
 use crate::base::draft::Edit;
 use crate::base::figure::Figure;
 use crate::base::finding::{Basis, Code, Finding, Fix, Severity};
+use crate::base::lists::distinct;
 use crate::base::words::{Message, number, storage as say};
 use crate::data::scenario::Scenario;
 use crate::design::model::Model;
@@ -116,11 +117,5 @@ impl Storage {
 
 /// What the families have for a setting, each value once.
 fn names_of(model: &Model, name: fn(&Family) -> &'static str) -> String {
-    let mut names = Vec::new();
-    for family in &model.design.table.families {
-        if !names.contains(&name(family)) {
-            names.push(name(family));
-        }
-    }
-    names.join(", ")
+    distinct(model.design.table.families.iter().map(name)).join(", ")
 }

@@ -103,10 +103,13 @@ impl<'a> Future<'a> {
         let lifetime = model.sizing.lifetime;
         let paces = paces(timeline);
         // Where a sequence orders the writes, a time beside it still tells how long they take.
-        let times = paces.iter().filter(|pace| key.fields[pace.field].span().is_some() && pace.change > 0.0);
-        let time = times.min_by_key(|pace| pace.field != clock);
-        let lap = time.map(|pace| pace.change).or(lifetime.filter(|_| scenario.sample.is_none()));
-        let (clock, lap) = (time.map_or(clock, |pace| pace.field), lap.filter(|&millis| millis > 0.0));
+        let mut times = paces.iter().filter(|pace| key.fields[pace.field].span().is_some() && pace.change > 0.0);
+        let time = times.clone().find(|pace| pace.field == clock).or(times.next());
+        let clock = time.map_or(clock, |time| time.field);
+        let lap = match time {
+            Some(time) => Some(time.change),
+            None => lifetime.filter(|&millis| millis > 0.0 && scenario.sample.is_none()),
+        };
         let retention = model.sizing.families.retention.map_or(0.0, |millis| millis as f64);
         let millis = HORIZON_MILLIS.max(retention).max(lifetime.unwrap_or(0.0));
         let horizon = lap.map_or(HORIZON_LAPS, |lap| (millis / lap).max(1.0));

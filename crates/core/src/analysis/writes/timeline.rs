@@ -31,7 +31,7 @@ const MOST_FALLS: f64 = 0.1;
 /// The fields that may rise as rows are written: the one that the design names, else the times, else the sequences.
 /// Those of the key come first, in its order, so that nothing depends on the order of their declarations.
 fn clocks(key: &Key, design: &Design) -> Vec<usize> {
-    let named = design.writes.ordered_by.as_deref().map(str::trim);
+    let named = design.writes.ordered_by.as_deref();
     if let Some(named) = key.fields.iter().position(|field| Some(field.name.as_str()) == named) {
         return vec![named];
     }

@@ -121,6 +121,11 @@ impl Family {
         self.attributes.get("MIN_VERSIONS").and_then(|versions| versions.trim().parse().ok()).unwrap_or(0)
     }
 
+    /// Whether its TTL deletes versions that outlived the TTL of `old`.
+    pub(crate) fn spares_fewer_versions(&self, old: &Family) -> bool {
+        self.retention.is_some() && self.min_versions() < old.min_versions()
+    }
+
     /// After how many milliseconds nothing is left of a row; `None` if something always is.
     pub(crate) fn lifetime(&self) -> Option<i64> {
         self.retention.filter(|_| self.min_versions() == 0)

@@ -1,7 +1,7 @@
 //! `[writes]` and `table.one_row_per`, which name fields and so are checked once those are read.
 
 use super::declare::settings;
-use super::kinds::{Duration, Number, Parsed, Text};
+use super::kinds::{Duration, Number, Parsed};
 use super::section::Section;
 use crate::base::draft::Setting;
 use crate::base::error::Error;
@@ -24,7 +24,7 @@ settings! {
         /// The peak, in times the average.
         peak: f64 = Number(1.0, 1e6), default "1";
         /// The field in whose order rows are written.
-        ordered_by: Option<String> = Text;
+        ordered_by: Option<String> = Parsed(|name| Ok(name.trim().to_owned()));
         /// The share of rows that arrive after their time, and by how many milliseconds at most.
         late: f64 = Number(0.0, 1.0), default "0";
         late_by: i64 = Duration(1), default "1h";
@@ -47,7 +47,7 @@ fn find<'a>(fields: &'a [Field], name: &str) -> Result<&'a Field, Error> {
 /// Tells the time that orders the writes how late they come.
 pub(super) fn apply(writes: &Workload, fields: &mut [Field]) -> Result<(), Error> {
     let fail = |path: &str, message: Message| Error::from(message).in_setting(path);
-    let ordered_by = writes.ordered_by.as_deref().map(str::trim);
+    let ordered_by = writes.ordered_by.as_deref();
     if let Some(name) = ordered_by {
         let field = find(fields, name).map_err(|error| error.in_setting("writes.ordered_by"))?;
         if !field.moves_with_time() {

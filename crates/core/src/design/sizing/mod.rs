@@ -41,7 +41,7 @@ pub struct Sizing {
     /// How many tables' worth of writes are kept. It is 1 without `table.period`.
     pub tables: f64,
     /// What is left of a table, on average over those that are kept. It is 1 unless the families' TTLs differ.
-    pub aged: f64,
+    pub share_after_ttls: f64,
     /// With `one_row_per`.
     pub rewrites: Option<Rewrites>,
     /// Puts a second on average, if the design gives a rate or a daily figure.
@@ -107,12 +107,12 @@ impl Sizing {
         let mut volume = Volume::new(design, &families, column_bytes);
         let mut steps = volume.steps(design, &families);
         let rate = design.writes.rate.or_else(|| volume.daily_writes(table).map(|daily| daily / SECONDS_A_DAY));
-        let (mut tables, mut aged) = (1.0, 1.0);
+        let (mut tables, mut share_after_ttls) = (1.0, 1.0);
         if let Some(period) = table.period {
             tables = volume.divide(period, &families, &mut steps);
             let when_full = families.of_one_table(design, key_length, period);
-            aged = families.kept / when_full.kept;
-            volume.before_ttls(aged, &mut steps);
+            share_after_ttls = families.kept / when_full.kept;
+            volume.before_ttls(share_after_ttls, &mut steps);
             families = when_full;
         }
         let rewrites =
@@ -154,7 +154,7 @@ impl Sizing {
             declared: volume.declared,
             rows: volume.rows,
             tables,
-            aged,
+            share_after_ttls,
             rewrites,
             rate,
             row_size: volume.row_size,

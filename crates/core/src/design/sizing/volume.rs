@@ -111,11 +111,11 @@ impl Volume {
         tables
     }
 
-    /// A table is at its fullest when its period ends, before the shorter TTLs leave only the `aged` share of it.
-    pub fn before_ttls(&mut self, aged: f64, steps: &mut Vec<Step>) {
-        if aged < 1.0 {
-            steps.push(Step::new(say::before_ttls(), say::size_over_share(self.data, aged, self.data / aged)));
-            self.data /= aged;
+    /// A table is at its fullest when its period ends, before the shorter TTLs leave only a share of it.
+    pub fn before_ttls(&mut self, share: f64, steps: &mut Vec<Step>) {
+        if share < 1.0 {
+            steps.push(Step::new(say::before_ttls(), say::size_over_share(self.data, share, self.data / share)));
+            self.data /= share;
         }
     }
 

@@ -2,16 +2,11 @@
 
 use super::lexer::{self, MAX_SOURCE_LENGTH, Token, TokenKind, quote_name};
 use crate::base::error::Span;
+use crate::base::lists::distinct;
 
 /// The names that an expression uses as fields, each once, in the order written.
 pub fn field_names(source: &str) -> Vec<String> {
-    let mut names = Vec::new();
-    for (name, _) in field_tokens(source) {
-        if !names.contains(&name) {
-            names.push(name);
-        }
-    }
-    names
+    distinct(field_tokens(source).into_iter().map(|(name, _)| name))
 }
 
 /// The expression with a field renamed. Strings and functions of the same name stay as they are.

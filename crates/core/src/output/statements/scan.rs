@@ -40,7 +40,7 @@ impl ScanCode {
                 shell: names.iter().map(|name| on(name).shell()).collect(),
                 java: format!("// Run this on {}.\n{}", names.join(", "), on(&names[0]).java()),
             },
-            Tables::Like(name) => {
+            Tables::OfAnyPeriod(name) => {
                 let advice = "Run this on the table of each period that may hold its rows.";
                 let (shell, java) = (on(name).shell(), on(name).java());
                 ScanCode { shell: format!("# {advice}\n{shell}"), java: format!("// {advice}\n{java}") }
