@@ -56,6 +56,22 @@ fn a_second_tables_keys_are_held_to_the_same_rule() {
     assert!(rehashed.changes[0].message.to_string().contains("orders_by_customer"));
     assert!(codes(&diff(&old, &[Edit::remove("indexes.1")])).contains(&"index_removed"));
     assert!(diff(&old, &[Edit::set("indexes.0.holds", "copy")]).is_breaking());
+    assert_eq!(codes(&diff(&old, &[Edit::set("indexes.0.name", "by_customer_2")])), ["table_renamed"]);
+}
+
+#[test]
+fn a_column_that_moves_to_another_family_loses_its_cells() {
+    let with_columns = |families: &[&str]| {
+        let column = |family: &&str| {
+            Setting::table(vec![("family", (*family).into()), ("name", "a".into()), ("size", 8_i64.into())])
+        };
+        Edit::set("table.columns", Setting::List(families.iter().map(column).collect()))
+    };
+    let old = file("examples/calls.toml").with(&[Edit::set("table.families", "d, e"), with_columns(&["d"])]);
+    let moved = diff(&old, &[with_columns(&["e"])]);
+    assert!(moved.is_breaking() && codes(&moved).contains(&"column_moved"), "{:?}", codes(&moved));
+    assert!(!diff(&old, &[with_columns(&["d", "e"])]).is_breaking());
+    assert!(!diff(&old.with(&[with_columns(&["d", "e"])]), &[with_columns(&["e"])]).is_breaking());
 }
 
 /// The fields are small enough to try every row, and the parts differ in few rows or in none.

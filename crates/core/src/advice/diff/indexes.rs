@@ -1,4 +1,4 @@
-//! What becomes of each second table. They are matched by name.
+//! What becomes of each second table. They are matched by name, and one with a new name and the old keys is renamed.
 
 use super::keys::{self, Rename};
 use super::{Change, ChangeKind, settings};
@@ -9,9 +9,16 @@ use crate::design::Holds;
 pub(super) fn changes(old: &Scenario, new: &Scenario, renames: &[Rename]) -> Vec<Change> {
     let (before, after) = (&old.model.design.indexes, &new.model.design.indexes);
     let mut changes = Vec::new();
+    let mut added: Vec<usize> =
+        (0..after.len()).filter(|&place| before.iter().all(|index| index.name != after[place].name)).collect();
     for (old_place, index) in before.iter().enumerate().take(old.model.indexes.len()) {
         let Some(new_place) = after.iter().position(|other| other.name == index.name) else {
-            changes.push(Change::new(ChangeKind::IndexRemoved, say::index_removed(&index.name)));
+            let has_its_keys =
+                |&place: &usize| keys::moved(&old.index(old_place), &new.index(place), renames).change.is_none();
+            changes.push(match added.iter().position(has_its_keys).map(|at| &after[added.remove(at)].name) {
+                Some(name) => Change::new(ChangeKind::TableRenamed, say::table_renamed(&index.name, name)),
+                None => Change::new(ChangeKind::IndexRemoved, say::index_removed(&index.name)),
+            });
             continue;
         };
         if index.holds != after[new_place].holds {
@@ -29,8 +36,8 @@ pub(super) fn changes(old: &Scenario, new: &Scenario, renames: &[Rename]) -> Vec
             own.into_iter().map(|change| Change::new(change.kind, tables::in_table(&index.name, change.message))),
         );
     }
-    for added in after.iter().filter(|index| before.iter().all(|other| other.name != index.name)) {
-        changes.push(Change::new(ChangeKind::IndexAdded, say::index_added(&added.name)));
+    for place in added {
+        changes.push(Change::new(ChangeKind::IndexAdded, say::index_added(&after[place].name)));
     }
     changes
 }

@@ -60,6 +60,7 @@ kinds! {
     IndexChanged = "index_changed",
     PeriodChanged = "period_changed",
     FamilyDropped = "family_dropped",
+    ColumnMoved = "column_moved",
     RetentionShortened = "retention_shortened",
     RetentionLost = "retention_lost",
     VersionsReduced = "versions_reduced",

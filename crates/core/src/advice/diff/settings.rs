@@ -10,7 +10,7 @@ use crate::base::words::{Message, diff as say};
 use crate::design::calendar::Calendar;
 use crate::design::descriptor::Descriptor;
 use crate::design::model::Model;
-use crate::design::{Design, Family, plain_name};
+use crate::design::{Design, Family, TableColumn, plain_name};
 use crate::key::fields::{Field, FieldKind};
 
 /// A family's options that have kinds of change of their own.
@@ -26,6 +26,7 @@ pub(super) fn changes(old: &Model, new: &Model, renames: &[Rename]) -> Vec<Chang
         changes.push(Change::new(ChangeKind::PeriodChanged, say::period_changed()));
     }
     changes.extend(families(&before.table.families, &after.table.families));
+    changes.extend(moved_columns(&before.table.columns, &after.table.columns));
     changes.extend(splits(old, new));
     changes.extend(options(&before.table_descriptor(), &after.table_descriptor(), say::table(), &[]));
     changes.extend(cluster(before, after));
@@ -97,6 +98,18 @@ fn families(old: &[Family], new: &[Family]) -> Vec<Change> {
         changes.push(Change::new(ChangeKind::FamilyAdded, say::family_added(&added.name)));
     }
     changes
+}
+
+/// A cell is stored under its family, so one that is looked for in another is not found.
+fn moved_columns(old: &[TableColumn], new: &[TableColumn]) -> Vec<Change> {
+    let is_among = |columns: &[TableColumn], column: &TableColumn| {
+        columns.iter().any(|other| other.name == column.name && other.family == column.family)
+    };
+    let moved = |before: &TableColumn| {
+        let after = new.iter().find(|after| after.name == before.name && !is_among(old, after))?;
+        Some(Change::new(ChangeKind::ColumnMoved, say::column_moved(&before.name, &before.family, &after.family)))
+    };
+    old.iter().filter(|before| !is_among(new, before)).filter_map(moved).collect()
 }
 
 fn retention(old: &Family, new: &Family) -> Option<Change> {

@@ -35,7 +35,8 @@ pub(in crate::advice) fn describe_cost(cost: &Cost) -> Message {
     let rows = cost.rows_read.ceil();
     match cost.method {
         Method::None => say::no_read(),
-        Method::Get | Method::MultiGet => say::gets(cost.ranges),
+        // Through a thin index, each row that is found takes another.
+        Method::Get | Method::MultiGet => say::gets(cost.ranges.max(cost.seeks)),
         Method::Prefix | Method::Range | Method::MultiRange => say::ranges(cost.ranges, rows),
         Method::Fuzzy => say::fuzzy_scan(cost.ranges, cost.seeks, rows),
         Method::Regex => say::regex_scan(cost.ranges, rows),
