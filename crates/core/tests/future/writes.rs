@@ -1,8 +1,10 @@
 //! Hot moments: which designs have them, why, and what mends them.
 
+use std::ops::Range;
+
 use rowkey_core::analysis::writes::{HeatMap, Path, Writes};
 use rowkey_core::base::bytes::Packed;
-use rowkey_core::base::draft::Draft;
+use rowkey_core::base::draft::{Draft, Edit};
 use rowkey_core::base::finding::Severity;
 use rowkey_core::base::random::mix;
 use rowkey_core::data::sample::{Sample, SampleRows};
@@ -158,7 +160,7 @@ fn a_sample_tells_the_order_of_writes_only_by_a_time_column() {
     let times: Packed = (0..5_000).map(|row| (1_501_545_600_000 + mix(!row) % 31_536_000_000).to_string()).collect();
     let design = |key: &str, splits: &str| {
         let design = draft(key, &format!("table.rows = 1_000_000_000\n{splits}"));
-        design.with(&[rowkey_core::base::draft::Edit::remove("fields.id")])
+        design.with(&[Edit::remove("fields.id")])
     };
     let both = || SampleRows::Columns(vec![("id".into(), ids.clone()), ("time".into(), times.clone())]);
     assert_eq!(sampled_writes(&design("id", HEX_16), SampleRows::Keys(ids.clone())), None);
@@ -171,4 +173,25 @@ fn a_sample_tells_the_order_of_writes_only_by_a_time_column() {
     assert_eq!(rowkey_core::advice::check(&rows).findings[0].fixes.len(), 2);
     // The sample has a row every two hours, and the salt changes every 15 minutes.
     assert_eq!(sampled_writes(&design(PERIOD_SALT, BUCKETS), both()).unwrap().hottest_write_share, 1.0);
+}
+
+#[test]
+fn a_sample_that_turns_hot_at_its_end_is_hot_now() {
+    const ROWS: u64 = 60_000;
+    let design = draft("md5(id)[0:4] + id + int64(time)", HEX_16).with(&[Edit::remove("fields.id")]);
+    let busy_in = |busy: Range<u64>| {
+        let id = |row| format!("{:016x}", if busy.contains(&row) && row % 10 < 7 { 0 } else { mix(row) });
+        let times: Packed = (0..ROWS).map(|row| (1_501_545_600_000 + 10 * row).to_string()).collect();
+        let columns = vec![("id".into(), (0..ROWS).map(id).collect()), ("time".into(), times)];
+        sampled_writes(&design, SampleRows::Columns(columns)).unwrap()
+    };
+    // The report looks at one instant in each fifteenth of the rows.
+    let fifteenth = ROWS / 15;
+    let lately = busy_in(13 * fifteenth - 500..ROWS);
+    let hotspot = lately.hotspot.unwrap();
+    assert_eq!(hotspot.severity, Severity::Error);
+    assert!((hotspot.share - (0.7 + 0.3 / 16.0)).abs() < 0.03, "{}", hotspot.share);
+    assert_eq!(lately.heavy_value.unwrap().value, "0".repeat(16));
+    assert_eq!(busy_in(14 * fifteenth..ROWS).hotspot.unwrap().severity, Severity::Warning);
+    assert!(!busy_in(5 * fifteenth..6 * fifteenth).is_hot());
 }

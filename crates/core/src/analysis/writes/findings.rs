@@ -8,8 +8,8 @@ use crate::base::words::balance::sentences;
 use crate::base::words::{Message, number, writes as say};
 use crate::data::scenario::Scenario;
 use crate::design::model::Model;
-use crate::key::fields::FieldKind;
-use crate::key::{Expr, Key};
+use crate::key::fields::{COUNTER_BITS, FieldKind, Value};
+use crate::key::{Expr, ExprKind, Key, Operator};
 
 impl When {
     /// To start a sentence: "From 2025-02-01".
@@ -62,10 +62,18 @@ impl Writes {
             (None, 1) => say::calm_unsplit(),
             (None, _) => say::calm(self.hottest_write_share),
             (Some(hotspot), 1) => say::hot_unsplit(hotspot.share),
+            (Some(hotspot), _) if self.has_turned_hot() => say::turned_hot(hotspot.share),
             (Some(Hotspot { share, path: Path::Stripe(region), .. }), _) => say::stripe(share, region),
             (Some(Hotspot { share, path: Path::Diagonal, .. }), _) => say::diagonal(share),
             (Some(Hotspot { share, path: Path::Jumping, .. }), _) => say::jumping(share),
         }
+    }
+
+    /// Whether the newest moments are hot, though writes were well spread for most of the time before.
+    fn has_turned_hot(&self) -> bool {
+        let hot_at_the_end = self.moments.iter().rev().take_while(|moment| moment.hot).count();
+        let hot = self.moments.iter().filter(|moment| moment.hot).count();
+        hot > 0 && hot == hot_at_the_end && hot * 2 < self.moments.len()
     }
 
     pub fn figures(&self, model: &Model) -> Vec<Figure> {
@@ -121,7 +129,12 @@ impl Writes {
         let part = heavy_part.or(moving_part(key));
         let message = match part {
             Some(part) if heavy_part.is_some() => say::heavy_key(what, part.span.of(&key.source)),
-            Some(part) if is_remainder_of_snowflake(key, part) => say::snowflake_salt(what, part.span.of(&key.source)),
+            Some(part) if snowflake_bits_skipped(key, part) == Some(0) => {
+                say::snowflake_salt(what, part.span.of(&key.source))
+            }
+            Some(part) if snowflake_bits_skipped(key, part) == Some(COUNTER_BITS.into()) => {
+                say::worker_salt(what, part.span.of(&key.source))
+            }
             Some(part) if self.hot_from.is_some() => say::outgrown(what, part.span.of(&key.source)),
             Some(part) => say::moving_key(what, part.span.of(&key.source)),
             None => say::crowded_key(what),
@@ -160,7 +173,15 @@ fn moving_part(key: &Key) -> Option<&Expr> {
     key.parts.iter().find(|part| key.moves_with_time(part))
 }
 
-fn is_remainder_of_snowflake(key: &Key, part: &Expr) -> bool {
+/// If the part is a remainder of a snowflake id, how many of the id's last bits it shifts away.
+fn snowflake_bits_skipped(key: &Key, part: &Expr) -> Option<i64> {
     let is_snowflake = |field: &usize| matches!(key.fields[*field].kind, FieldKind::Snowflake { .. });
-    part.is_remainder() && !part.is_hashed() && part.fields().iter().all(is_snowflake)
+    if !part.is_remainder() || part.is_hashed() || !part.fields().iter().all(is_snowflake) {
+        return None;
+    }
+    let shift = part.walk().into_iter().find_map(|expr| match &expr.kind {
+        ExprKind::Binary(Operator::ShiftRight | Operator::ShiftUnsigned, _, bits) => bits.constant(),
+        _ => None,
+    });
+    Some(if let Some(Value::Number(bits)) = shift { bits } else { 0 })
 }

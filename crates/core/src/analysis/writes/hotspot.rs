@@ -95,7 +95,8 @@ impl Hotspot {
         // The moments of a small table share rows, and a row that is seen twice tells nothing new.
         let drawn: f64 = loads.iter().map(|loads| total(loads)).sum();
         let rows = drawn / (1.0 + drawn / scenario.len() as f64);
-        Hotspot::of_loads(&loads, scale, rows)
+        let newest = scenario.sample.as_ref().and_then(|_| hot_at_the_end(&loads, scale));
+        Hotspot::of_loads(&loads, scale, rows).into_iter().chain(newest).min_by_key(|hotspot| hotspot.severity)
     }
 
     /// The same from each moment's loads, which are worth so many independent requests in all.
@@ -122,6 +123,15 @@ impl Hotspot {
 
 pub(super) fn reaches(moment: &Moment, severity: Severity) -> bool {
     if severity == Severity::Error { moment.severe } else { moment.hot }
+}
+
+/// A sample that turns hot at its end shows a table that is hot now. One moment alone may be a burst.
+fn hot_at_the_end(loads: &[Vec<Load>], scale: Scale) -> Option<Hotspot> {
+    let mut hot: Vec<Moment> =
+        loads.iter().rev().map(|loads| scale.judge(loads)).take_while(|moment| moment.hot).collect();
+    hot.reverse();
+    let hotspot = Hotspot::of_moments(&hot)?;
+    Some(if hot.len() == 1 { Hotspot { severity: Severity::Warning, ..hotspot } } else { hotspot })
 }
 
 /// One region that is busy in every moment, though no one moment has the rows to show it.

@@ -3,7 +3,7 @@
 use super::{Field, FieldKind, Value};
 use crate::base::random::mix;
 
-const COUNTER_BITS: u32 = 12;
+pub(crate) const COUNTER_BITS: u32 = 12;
 const WORKER_BITS: u32 = 10;
 const TIME_SHIFT: u32 = WORKER_BITS + COUNTER_BITS;
 

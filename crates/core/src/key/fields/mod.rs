@@ -28,7 +28,7 @@ pub(crate) use decimal::{MAX_SCALE, read_decimal};
 pub use extent::Extent;
 pub use generate::{DEFAULT_PATTERN, Generator};
 pub use ids::IdFormat;
-pub(crate) use ids::{ID_LIFE, MAX_WORKERS, SNOWFLAKE_LIFE};
+pub(crate) use ids::{COUNTER_BITS, ID_LIFE, MAX_WORKERS, SNOWFLAKE_LIFE};
 pub(crate) use ids::{RANDOM_UUID, fits_outline, symbol_bytes};
 pub(crate) use odds::{Class, Odds};
 pub use pattern::{Pattern, PatternNode};
