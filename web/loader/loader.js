@@ -144,14 +144,18 @@ async function startEngine() {
 
 /**
  * The whole of a worker. Its first message is the engine's module, and it replies once that has started.
- * Each later message is a request.
+ * Each later message is a request, whose attached bytes go back with the answer.
  * @param {EngineBindings} engine
  * @returns {void}
  */
 function work(engine) {
   onmessage = (first) => {
     engine.initSync({ module: first.data });
-    onmessage = (request) => postMessage(engine.answer(request.data));
+    onmessage = ({ data: request }) => {
+      const answer = engine.answer(request);
+      const lent = request[4];
+      postMessage([answer, lent], { transfer: lent ? [answer.buffer, lent] : [answer.buffer] });
+    };
     postMessage(null);
   };
 }

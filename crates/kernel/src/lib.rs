@@ -14,6 +14,8 @@ pub mod random;
 pub mod spell;
 pub mod strings;
 
+use wide::u8x16;
+
 /// Byte strings laid end to end: string `i` ends at `ends[i]`.
 #[derive(Clone, Copy)]
 pub struct Strings<'a> {
@@ -30,10 +32,12 @@ pub struct Output<'a> {
 /// How far past its end a string may be written.
 const SLACK: usize = 32;
 
-/// As the standard library's, but with no early exit, so that it is vectorised.
+/// As the standard library's, which in wasm takes four bytes at a time.
 #[inline(never)]
 pub fn is_ascii(bytes: &[u8]) -> bool {
-    bytes.iter().fold(0, |any, byte| any | byte).is_ascii()
+    let (chunks, rest) = bytes.as_chunks::<16>();
+    let any = chunks.iter().fold(u8x16::splat(0), |any, &chunk| any | u8x16::from_array(chunk));
+    any.to_bitmask() == 0 && rest.is_ascii()
 }
 
 impl Strings<'_> {

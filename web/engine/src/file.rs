@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use rowkey_core::Error;
-use rowkey_core::base::bytes::Packed;
+use rowkey_core::base::lists::in_one_piece;
 use rowkey_core::base::words::Message;
 use rowkey_core::data::sample::{self, SampleRows};
 use rowkey_core::data::scenario::Census;
@@ -20,10 +20,13 @@ pub enum Progress {
     /// There is no work to share, as for a listing.
     Reading,
     Sharing,
-    /// All that a worker other than the first found, encoded. Only the first has a use for it.
-    Part(Packed),
+    Part(EncodedPart),
     Ended(Box<Streamed>),
 }
+
+/// All that the second worker found. The page passes it on to the first unread.
+#[derive(Serialize, Deserialize)]
+pub struct EncodedPart(#[serde(with = "in_one_piece")] Vec<u8>);
 
 /// What a file held.
 #[derive(Default, Serialize, Deserialize)]
@@ -43,8 +46,8 @@ pub struct Slice {
     pub options: Option<Options>,
     pub share: Share,
     pub is_last: bool,
-    /// With the first worker's last slice, what the others found.
-    pub parts: Packed,
+    /// With the first worker's last slice, what the second found.
+    pub part: Option<EncodedPart>,
     /// Without this the file is only counted.
     pub wants_sample: bool,
 }
@@ -56,7 +59,7 @@ thread_local! {
 
 /// `None` if this worker has not had the file's first slice.
 pub fn take_slice(subject: &Subject, slice: Slice, bytes: &[u8]) -> Option<Progress> {
-    let Slice { options, share, is_last, parts, wants_sample } = slice;
+    let Slice { options, share, is_last, part, wants_sample } = slice;
     let begin = |options| Counter::new(subject.whole.model.design.clone(), options);
     let mut counter = options.map(begin).or(COUNTER.take())?.sharing(share);
     if let Err(error) = counter.push(bytes) {
@@ -64,17 +67,16 @@ pub fn take_slice(subject: &Subject, slice: Slice, bytes: &[u8]) -> Option<Progr
     }
     if !is_last {
         let progress = if counter.can_be_shared() { Progress::Sharing } else { Progress::Reading };
-        // Only the first worker is sent more of a file that is not shared.
-        COUNTER.set((share.place == 0 || counter.can_be_shared()).then_some(counter));
+        COUNTER.set(Some(counter));
         return Some(progress);
     }
     if share.place > 0 {
         return Some(match counter.into_part() {
-            Ok(part) => Progress::Part(Packed::from_iter([wire::encode(&part)])),
+            Ok(part) => Progress::Part(EncodedPart(wire::encode(&part))),
             Err(error) => Progress::Ended(Box::new(Err(error))),
         });
     }
-    let parts: Vec<Part> = parts.iter().map(|part| wire::decode(part).ok()).collect::<Option<_>>()?;
+    let parts: Vec<Part> = part.iter().map(|part| wire::decode(&part.0).ok()).collect::<Option<_>>()?;
     let read = |(imported, census)| Read { census, ..if wants_sample { described(imported) } else { Read::default() } };
     Some(Progress::Ended(Box::new(counter.finish_with(parts).map(read))))
 }

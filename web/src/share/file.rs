@@ -14,7 +14,7 @@ use super::dialog::warning;
 use crate::shared::Shared;
 use crate::state::{Action, use_app, use_job};
 use crate::words::{self, share as say};
-use crate::worker::{Lane, Subject, Ticket, jobs, submit};
+use crate::worker::{Lane, Lent, Subject, Ticket, jobs, submit};
 use crate::{browser, kit};
 
 /// A longer text is not put into the box, which would take seconds to lay it out.
@@ -133,7 +133,8 @@ impl FileReader {
             Some(Err(error)) => done.emit(Err(words::plain(&error.details().message))),
             None => done.emit(Err(words::kit::crashed().to_owned())),
         };
-        let ticket = submit(&jobs::DECODE, &subject, &(), Lane::Any, Some(buffer.unchecked_into()), Box::new(decoded));
+        let bytes = Lent::new(RefCell::new(buffer.unchecked_into()));
+        let ticket = submit(&jobs::DECODE, &subject, &(), Lane::Any, Some(bytes), Box::new(decoded));
         decoding.replace(Some(ticket));
     }
 }

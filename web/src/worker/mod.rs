@@ -12,27 +12,26 @@ mod request;
 mod seat;
 pub mod stream;
 
-use js_sys::ArrayBuffer;
 use rowkey_engine::Job;
 use rowkey_engine::wire::{decode, encode};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use pool::{Ticket, load_engine, width};
-pub use request::{Lane, Request};
+pub use request::{Lane, Lent, Request};
 pub use rowkey_engine::{Subject, jobs};
 
 use crate::browser;
 use crate::shared::Shared;
 
 /// Queues a job. `done` gets the output, or `None` if the engine crashed or could not be loaded; it is not called
-/// once the ticket is dropped. `attached` is handed over without a copy, so the caller loses it.
+/// once the ticket is dropped.
 pub fn submit<I: Serialize, O: DeserializeOwned + 'static>(
     job: &Job<I, O>,
     subject: &Shared<Subject>,
     input: &I,
     lane: Lane,
-    attached: Option<ArrayBuffer>,
+    attached: Option<Lent>,
     done: Box<dyn FnOnce(Option<O>)>,
 ) -> Ticket {
     let request = Request { job: job.name, subject: subject.clone(), input: encode(input), attached, lane };

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use js_sys::Uint8Array;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, MessageEvent};
 
@@ -52,10 +51,9 @@ fn streaming_seats() -> usize {
     KEPT_SEATS.min(width())
 }
 
-/// How many workers can each take a share of one file.
-pub(super) fn file_sharers() -> usize {
-    let ready = |pool: &Pool| pool.seats.iter().take(streaming_seats()).take_while(|seat| seat.ready).count();
-    POOL.with_borrow(ready).max(1)
+/// Whether two workers are there to share a file.
+pub(super) fn can_share_files() -> bool {
+    POOL.with_borrow(|pool| pool.seats.iter().take(streaming_seats()).filter(|seat| seat.ready).count() == KEPT_SEATS)
 }
 
 /// Starts the engine. Jobs wait for it, and fail if it does.
@@ -238,9 +236,8 @@ fn hear(index: usize, event: &Event) {
         pool.assign();
         running
     });
-    if let Some(Running { done: Some(done), .. }) = running {
-        let output: Uint8Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
-        done(Some(&output.to_vec()));
+    if let Some(running) = running {
+        running.finish(event.unchecked_ref::<MessageEvent>().data().unchecked_ref());
     }
 }
 

@@ -1,5 +1,8 @@
 //! A job on its way to the engine.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use js_sys::{Array, ArrayBuffer, Uint8Array};
 
 use super::Subject;
@@ -29,11 +32,14 @@ impl Lane {
     }
 }
 
+/// Bytes that go to a worker without a copy. They are empty meanwhile, and come back with its answer.
+pub type Lent = Rc<RefCell<ArrayBuffer>>;
+
 pub struct Request {
     pub job: &'static str,
     pub subject: Shared<Subject>,
     pub input: Vec<u8>,
-    pub attached: Option<ArrayBuffer>,
+    pub attached: Option<Lent>,
     pub lane: Lane,
 }
 
@@ -43,7 +49,11 @@ impl Request {
         let changes = self.subject.changes_from(held.as_deref());
         *held = Some(self.subject.clone());
         let input = Uint8Array::from(&self.input[..]);
-        Array::of5(&self.job.into(), &input, &changes.design, &changes.sample, &self.attached.clone().into())
+        Array::of5(&self.job.into(), &input, &changes.design, &changes.sample, &self.attached_bytes().into())
+    }
+
+    pub(super) fn attached_bytes(&self) -> Option<ArrayBuffer> {
+        self.attached.as_ref().map(|lent| lent.borrow().clone())
     }
 }
 

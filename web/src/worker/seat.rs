@@ -1,11 +1,11 @@
 //! One place in the pool, and the worker that fills it.
 
-use js_sys::Array;
+use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::Worker;
 
 use super::Subject;
-use super::request::{Done, Task};
+use super::request::{Done, Lent, Task};
 use crate::browser::Listener;
 use crate::shared::Shared;
 
@@ -31,6 +31,19 @@ pub struct Running {
     id: u32,
     /// Gone if the task was cancelled.
     pub done: Option<Done>,
+    attached: Option<Lent>,
+}
+
+impl Running {
+    /// Takes the worker's reply, which is its answer and the bytes that it was lent.
+    pub fn finish(self, reply: &Array) {
+        if let Some(lent) = self.attached {
+            lent.replace(reply.get(1).unchecked_into());
+        }
+        if let Some(done) = self.done {
+            done(Some(&reply.get(0).unchecked_into::<Uint8Array>().to_vec()));
+        }
+    }
 }
 
 impl Seat {
@@ -51,9 +64,9 @@ impl Seat {
     }
 
     pub fn start(&mut self, Task { id, request, done }: Task) -> Result<(), JsValue> {
-        self.running = Some(Running { id, done: Some(done) });
+        self.running = Some(Running { id, done: Some(done), attached: request.attached.clone() });
         let worker = self.worker.as_ref().ok_or("the seat is empty")?;
-        let transfer: Array = request.attached.iter().collect();
+        let transfer: Array = request.attached_bytes().into_iter().collect();
         worker.post_message_with_transfer(&request.message(&mut self.holds), &transfer)
     }
 }

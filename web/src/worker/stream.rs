@@ -1,10 +1,11 @@
-//! Streams a file through workers a slice at a time, so that memory does not grow with it.
+//! Streams a file through workers a slice at a time, so that memory does not grow with it. Where two workers share
+//! the file, each slice goes from the first to the second, so that neither waits for the other or needs a copy.
 
 use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
-use js_sys::{ArrayBuffer, Promise};
-use rowkey_core::base::bytes::Packed;
+use js_sys::Promise;
 use rowkey_core::import::{Options, Share};
 use rowkey_engine::file::{Progress, Slice, Streamed};
 use wasm_bindgen::{JsCast, JsValue};
@@ -13,11 +14,16 @@ use yew::Callback;
 
 use crate::browser;
 use crate::shared::Shared;
-use crate::worker::{Lane, Subject, Ticket, jobs, pool, submit};
+use crate::worker::{Lane, Lent, Subject, Ticket, jobs, pool, submit};
 
-/// About 25 ms of work, which is how long an edit may wait for these workers. They idle between slices.
+/// About 25 ms of work, which is how long an edit may wait for these workers.
 const SLICE: f64 = 4_194_304.0;
+/// The first worker waits while the second is so many slices behind.
+const MOST_BEHIND: usize = 3;
 const PROGRESS_MILLIS: f64 = 150.0;
+
+const FIRST: usize = 0;
+const SECOND: usize = 1;
 
 pub struct Request {
     pub blob: Blob,
@@ -25,123 +31,134 @@ pub struct Request {
     pub subject: Shared<Subject>,
     pub wants_sample: bool,
     pub progress: Callback<f64>,
-    /// Gets `None` if the file could not be read, or the worker crashed.
+    /// Gets `None` if the file could not be read, or a worker crashed.
     pub done: Callback<Option<Streamed>>,
 }
 
 /// A file on its way through. Dropping it cancels the rest.
 pub struct Stream {
     request: Request,
-    sharers: Cell<usize>,
-    /// Of the slice that is being worked on.
-    tickets: RefCell<Vec<Ticket>>,
-    /// `None` for a worker that crashed.
-    answers: RefCell<Vec<Option<Progress>>>,
-    next: RefCell<Option<Loading>>,
+    is_shared: Cell<bool>,
+    has_ended: Cell<bool>,
+    /// The slice that is loaded, and waits for the first worker.
+    next: RefCell<Option<Loaded>>,
+    with_first: RefCell<Option<Ticket>>,
+    with_second: RefCell<VecDeque<Ticket>>,
     progress_told: Cell<f64>,
 }
 
-/// A slice that the browser is reading.
-struct Loading {
+#[derive(Clone)]
+struct Loaded {
     from: f64,
-    bytes: Promise,
+    bytes: Lent,
 }
 
 impl Stream {
     pub fn start(request: Request) -> Rc<Stream> {
         let stream = Rc::new(Stream {
-            sharers: Cell::new(if request.blob.size() > SLICE { pool::file_sharers() } else { 1 }),
+            is_shared: Cell::new(request.blob.size() > SLICE && pool::can_share_files()),
+            has_ended: Cell::new(false),
             request,
-            tickets: RefCell::default(),
-            answers: RefCell::default(),
             next: RefCell::default(),
+            with_first: RefCell::default(),
+            with_second: RefCell::default(),
             progress_told: Cell::new(browser::now()),
         });
-        stream.send_when_loaded(stream.load(0.0));
+        stream.load(0.0);
         stream
     }
 
-    fn load(&self, from: f64) -> Loading {
+    fn load(self: &Rc<Stream>, from: f64) {
         let bytes = match self.request.blob.slice_with_f64_and_f64(from, from + SLICE) {
             Ok(slice) => slice.array_buffer().unchecked_into(),
             Err(error) => Promise::reject(&error).unchecked_into(),
         };
-        Loading { from, bytes }
+        let loaded = self.then(move |this, bytes: Option<JsValue>| {
+            let Some(bytes) = bytes else { return this.end(None) };
+            this.next.replace(Some(Loaded { from, bytes: Lent::new(RefCell::new(bytes.unchecked_into())) }));
+            this.send_next();
+        });
+        browser::then(bytes, loaded);
     }
 
-    fn send_when_loaded(self: &Rc<Stream>, Loading { from, bytes }: Loading) {
+    /// Wraps what to do with a result, which a stream that was cancelled or has ended never gets.
+    fn then<T>(self: &Rc<Stream>, next: impl FnOnce(&Rc<Stream>, T) + 'static) -> Box<dyn FnOnce(T)> {
         let weak = Rc::downgrade(self);
-        let loaded = move |bytes: Option<JsValue>| {
-            let Some(this) = weak.upgrade() else { return };
-            match bytes {
-                Some(bytes) => this.send(from, bytes.unchecked_into()),
-                None => this.request.done.emit(None),
+        Box::new(move |result| {
+            if let Some(this) = weak.upgrade().filter(|this| !this.has_ended.get()) {
+                next(&this, result);
             }
-        };
-        browser::then(bytes, Box::new(loaded));
+        })
     }
 
-    /// Sends the slice that starts at `from`, and loads the next meanwhile.
-    fn send(self: &Rc<Stream>, from: f64, bytes: ArrayBuffer) {
-        let Request { blob, options, .. } = &self.request;
-        let next = (from + SLICE < blob.size()).then(|| self.load(from + SLICE));
-        let ends_the_file = next.is_none();
-        self.next.replace(next);
-        let mut copies: Vec<ArrayBuffer> = (1..self.sharers.get()).map(|_| bytes.slice(0)).collect();
-        copies.push(bytes);
-        let send_copy = |(place, bytes)| {
-            let options = (from == 0.0).then(|| options.clone());
-            // The first of several workers ends only when it has the others' parts.
-            let is_last = ends_the_file && (place > 0 || self.sharers.get() == 1);
-            self.submit(Slice { options, is_last, ..self.slice_for(place) }, Some(bytes))
-        };
-        self.tickets.replace(copies.into_iter().enumerate().map(send_copy).collect());
+    /// Gives the first worker the next slice if both are ready, and loads another meanwhile.
+    fn send_next(self: &Rc<Stream>) {
+        if self.with_first.borrow().is_some() || self.with_second.borrow().len() >= MOST_BEHIND {
+            return;
+        }
+        let Some(loaded) = self.next.take() else { return };
+        let ends_the_file = self.ends_the_file(&loaded);
+        if !ends_the_file {
+            self.load(loaded.from + SLICE);
+        }
+        self.tell_progress(loaded.from);
+        // Of two workers, the first ends only when it has the second's part.
+        let slice = Slice { is_last: ends_the_file && !self.is_shared.get(), ..self.slice(FIRST, Some(&loaded)) };
+        self.with_first.replace(Some(self.submit(slice, Some(loaded))));
     }
 
-    fn slice_for(&self, place: usize) -> Slice {
-        let share = Share { place, of: self.sharers.get() };
+    fn ends_the_file(&self, loaded: &Loaded) -> bool {
+        loaded.from + SLICE >= self.request.blob.size()
+    }
+
+    fn slice(&self, place: usize, loaded: Option<&Loaded>) -> Slice {
+        let starts_the_file = loaded.is_some_and(|loaded| loaded.from == 0.0);
         Slice {
-            options: None,
-            share,
+            options: starts_the_file.then(|| self.request.options.clone()),
+            share: Share { place, of: if self.is_shared.get() { 2 } else { 1 } },
             is_last: false,
-            parts: Packed::default(),
+            part: None,
             wants_sample: self.request.wants_sample,
         }
     }
 
-    fn submit(self: &Rc<Stream>, slice: Slice, bytes: Option<ArrayBuffer>) -> Ticket {
-        let weak = Rc::downgrade(self);
-        let answered = move |output: Option<Option<Progress>>| {
-            if let Some(this) = weak.upgrade() {
-                this.hear(output.flatten());
-            }
-        };
-        submit(&jobs::IMPORT, &self.request.subject, &slice, Lane::Seat(slice.share.place), bytes, Box::new(answered))
+    fn submit(self: &Rc<Stream>, slice: Slice, loaded: Option<Loaded>) -> Ticket {
+        let place = slice.share.place;
+        let bytes = loaded.as_ref().map(|loaded| loaded.bytes.clone());
+        let answered =
+            self.then(move |this, output: Option<Option<Progress>>| this.hear(place, output.flatten(), loaded));
+        submit(&jobs::IMPORT, &self.request.subject, &slice, Lane::Seat(place), bytes, answered)
     }
 
-    /// Goes on once every worker that was asked has answered.
-    fn hear(self: &Rc<Stream>, answer: Option<Progress>) {
-        self.answers.borrow_mut().push(answer);
-        if self.answers.borrow().len() < self.tickets.borrow().len() {
-            return;
+    /// The worker at a place has answered, and given its slice back.
+    fn hear(self: &Rc<Stream>, place: usize, answer: Option<Progress>, loaded: Option<Loaded>) {
+        if place == FIRST {
+            self.with_first.take();
+        } else {
+            self.with_second.borrow_mut().pop_front();
         }
-        let mut parts = Packed::default();
-        for answer in self.answers.take() {
-            match answer {
-                None => return self.request.done.emit(None),
-                Some(Progress::Ended(streamed)) => return self.request.done.emit(Some(*streamed)),
-                Some(Progress::Reading) => self.sharers.set(1),
-                Some(Progress::Sharing) => {}
-                Some(Progress::Part(part)) => part.iter().for_each(|part| parts.push(part)),
+        match answer {
+            None => return self.end(None),
+            Some(Progress::Ended(streamed)) => return self.end(Some(*streamed)),
+            Some(Progress::Reading) => self.is_shared.set(false),
+            Some(Progress::Sharing) => {
+                if let Some(loaded) = loaded.filter(|_| place == FIRST && self.is_shared.get()) {
+                    let slice = Slice { is_last: self.ends_the_file(&loaded), ..self.slice(SECOND, Some(&loaded)) };
+                    self.with_second.borrow_mut().push_back(self.submit(slice, Some(loaded)));
+                }
+            }
+            Some(Progress::Part(part)) => {
+                let slice = Slice { is_last: true, part: Some(part), ..self.slice(FIRST, None) };
+                self.with_first.replace(Some(self.submit(slice, None)));
             }
         }
-        if let Some(next) = self.next.take() {
-            self.tell_progress(next.from);
-            self.send_when_loaded(next);
-        } else {
-            let gathering = self.submit(Slice { is_last: true, parts, ..self.slice_for(0) }, None);
-            self.tickets.replace(vec![gathering]);
-        }
+        self.send_next();
+    }
+
+    /// After a failure, the other worker or a load may still be going.
+    fn end(&self, result: Option<Streamed>) {
+        self.has_ended.set(true);
+        self.request.done.emit(result);
     }
 
     fn tell_progress(&self, bytes_read: f64) {

@@ -5,7 +5,7 @@ pub mod draft;
 pub mod error;
 pub mod figure;
 pub mod finding;
-pub(crate) mod lists;
+pub mod lists;
 pub mod names;
 pub mod quote;
 pub mod random;

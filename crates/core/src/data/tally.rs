@@ -6,6 +6,7 @@ use rowkey_kernel::locate::Locator;
 use serde::{Deserialize, Serialize};
 
 use crate::base::bytes::Packed;
+use crate::base::lists::in_one_piece;
 use crate::base::words::Message;
 use crate::data::scenario::Scenario;
 use crate::design::model::Model;
@@ -16,6 +17,7 @@ use crate::key::{Builder, Key};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     /// By region.
+    #[serde(with = "in_one_piece")]
     pub rows: Vec<u64>,
     /// Rows whose key could not be built.
     pub failed: u64,

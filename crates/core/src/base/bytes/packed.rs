@@ -3,11 +3,14 @@
 use rowkey_kernel::{Output, Strings};
 use serde::{Deserialize, Serialize};
 
+use crate::base::lists::in_one_piece;
+
 /// A list of byte strings in one reusable buffer, of up to 4 GB in all.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Packed {
     #[serde(with = "in_one_piece")]
     data: Vec<u8>,
+    #[serde(with = "in_one_piece")]
     ends: Vec<u32>,
 }
 
@@ -83,18 +86,5 @@ impl<T: AsRef<[u8]>> FromIterator<T> for Packed {
         let mut packed = Packed::default();
         items.into_iter().for_each(|item| packed.push(item.as_ref()));
         packed
-    }
-}
-
-/// A sample is megabytes long, and serde would otherwise take it a byte at a time.
-mod in_one_piece {
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<S: Serializer>(data: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(data)
-    }
-
-    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
-        <&[u8]>::deserialize(deserializer).map(<[u8]>::to_vec)
     }
 }

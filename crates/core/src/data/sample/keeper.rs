@@ -4,6 +4,7 @@ use rowkey_kernel::random::low_draws;
 use serde::{Deserialize, Serialize};
 
 use super::Sample;
+use crate::base::lists::in_one_piece;
 
 /// The most rows that are kept.
 pub const KEPT_ROWS: usize = 200_000;
@@ -22,6 +23,7 @@ const RANKS: usize = ((u64::MAX as f32).to_bits() >> RANK_SHIFT) as usize + 1;
 pub struct Keeper {
     kept: Option<Sample>,
     /// Of each kept row.
+    #[serde(with = "in_one_piece")]
     ranks: Vec<u16>,
     /// By rank. Those that are too high to keep have been cut off.
     by_rank: Vec<Amount>,

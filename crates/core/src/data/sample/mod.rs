@@ -25,6 +25,7 @@ pub use structure::{Piece, PieceKind, structure};
 
 use crate::base::bytes::Packed;
 use crate::base::error::Error;
+use crate::base::lists::in_one_piece;
 pub(crate) use crate::base::names::identifier;
 pub use crate::base::names::same_name;
 use crate::base::random;
@@ -39,6 +40,7 @@ pub struct Sample {
     /// All the rows if they are few; else a choice in which every row had the same chance.
     pub rows: SampleRows,
     /// The line of the source that each kept row starts on.
+    #[serde(with = "in_one_piece")]
     pub lines: Vec<u64>,
     /// How many rows the source had, not counting `skipped`.
     pub total: u64,
