@@ -338,7 +338,8 @@ fn expected_collisions_agree_with_building_every_key() {
         user = { type = 'text', pattern = '[a-z]{8}', distinct = 500 }
         kind = { type = 'choice', values = ['a', 'b', 'c'] }
         n = { type = 'sequence' }
-        t = { type = 'time', from = '2024-01-01', span = '3d' }";
+        t = { type = 'time', from = '2024-01-01', span = '3d' }
+        uuid = { type = 'uuid' }";
     for key in [
         "int64(id)",
         "md5(id)[0:4]",
@@ -355,6 +356,19 @@ fn expected_collisions_agree_with_building_every_key() {
         "int8(round_robin(8)) + int64(n / 4)",
         "int8(round_robin(8)) + int64(n / 20)",
         "int16(murmur3(n)) + kind",
+        // What is lost before a hash stays lost, and a salt of the other parts adds nothing to them.
+        "md5(user + t / 600000)[0:4] + user + int32(t / 600000)",
+        "md5(user + format(t, \"yyyyMMddHH\"))",
+        "md5(user + t / 600000)[0:8] + int32(t / 600000)",
+        "phoenix_salt(user + int32(t / 600000), 20) + user + int32(t / 600000)",
+        "int8(floor_mod(hashcode(user + format(t, \"yyyyMMdd\")), 16)) + user + int32(t / 600000)",
+        "md5(uuid[0:5])[0:4] + uuid[0:5]",
+        "md5(uuid[0:5])",
+        "reverse(uuid[0:5])[0:2] + uuid[0:5]",
+        "int8(crc32(uuid) % 1000000 % 16) + int32(crc32(uuid) % 1000000)",
+        "md5(id)[0:1] + md5(uuid[0:4])[0:4] + uuid[0:4]",
+        "md5(uuid)[0:1] + uuid[0:4]",
+        "md5(int32(id)[1:])[0:2] + int32(id)[1:] + int64(t / 86400000)",
     ] {
         let model = model(&design(key, rest));
         let rows = Scenario::generated(model.clone());

@@ -470,3 +470,52 @@ fn withheld_bounds_hold_the_values_at_the_ends_of_the_integers() {
         assert!(min <= values[0] && values[1] <= max, "{values:?}: {min} to {max}");
     }
 }
+
+#[test]
+fn entities_that_are_few_of_those_possible_collide_as_any_rows_do() {
+    for field in ["type = 'uuid'", "type = 'integer', min = 1, max = 50_000_000_000"] {
+        let table = "table = { rows = 100_000_000, one_row_per = ['user'] }";
+        let report = check(&written(&format!("key = 'md5(user)[0:8]'\nfields.user = {{ {field} }}\n{table}")));
+        // Of n rows on N keys, 1 - (1 - e^(-n/N)) N/n are lost.
+        let message = finding(&report, "key_collisions")["message"].as_str().unwrap();
+        assert!(message.contains("(1.16%)") || message.contains("(1.15%)"), "{field}: {message}");
+    }
+}
+
+#[test]
+fn no_more_rows_are_lost_than_there_are() {
+    let design = "key = 'int32(n)'\nfields.n = { type = 'integer', min = 1, max = 9 }\ntable.rows = 1_296_000_000";
+    let report = check(&written(design));
+    let message = finding(&report, "key_collisions")["message"].as_str().unwrap();
+    assert!(message.starts_with("About 1,290,000,000 of 1,296,000,000 rows (>99.9%)"), "{message}");
+}
+
+#[test]
+fn an_index_by_the_time_of_an_update_is_told_to_delete_its_old_rows() {
+    let with_index = |key: &str| {
+        check(&written(&format!(
+            "key = 'md5(device)[0:4] + int32(device)'
+            fields.device = {{ type = 'integer', min = 1, max = 100_000 }}
+            fields.shop = {{ type = 'integer', min = 1, max = 100_000 }}
+            fields.time = {{ type = 'time' }}
+            table.one_row_per = ['device']
+            indexes = [{{ name = 'by_other', key = '{key}' }}]"
+        )))
+    };
+    let by_time = with_index("md5(device)[0:4] + int64(time) + int32(device)");
+    let note = finding(&by_time, "split_entity");
+    assert_eq!(note["severity"], "note");
+    assert!(note["message"].as_str().unwrap().contains("`int64(time)` follows time"));
+    assert!(!with_index("md5(shop)[0:4] + int32(shop) + int32(device)").to_string().contains("split_entity"));
+}
+
+#[test]
+fn a_salt_from_a_snowflakes_worker_is_not_blamed_on_its_counter() {
+    let design = "key = 'int8(((id >> 12) & 1023) % 16) + int64(id)'
+        fields.id = { type = 'snowflake', workers = 3 }
+        splits.method = 'buckets'
+        table.retention = '30d'
+        writes.rate = 20_000";
+    let report = check(&written(design));
+    assert!(finding(&report, "write_hotspot")["message"].as_str().unwrap().contains("the number of the worker"));
+}

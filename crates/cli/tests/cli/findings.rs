@@ -153,6 +153,11 @@ fn case(code: Code) -> Case {
         Code::NotInVersion => check(HASHED, &[HEX, "table.encoding = 'ROW_INDEX_V1'", "cluster.hbase_version = '1.2'"]),
         Code::ConflictingSizes => check(HASHED, &["table = { data = '1G', daily = '1G', retention = '7d' }"]),
         Code::ConflictingSpan => check("id + int64(time)", &["table.retention = '3y'"]),
+        Code::SkewWithinOwner => {
+            let org = "fields.org = { type = 'integer', min = 1, max = 1000 }";
+            let member = "fields.member = { type = 'integer', min = 1, max = 9000, skew = 1.3, belongs_to = 'org' }";
+            check("md5(member)[0:4] + id", &[HEX, org, member])
+        }
         Code::RowsFollowKey => check(HASHED, &["table = { data = '1G', columns = [{ name = 'v', size = 9 }] }"]),
         Code::LapsedRatio => check(HASHED, &["table = { compression_ratio = 0.5, measured = '0.5 of 00000000' }"]),
         Code::NoRetention => check(HASHED, &["table.daily = '1G'"]),

@@ -87,6 +87,7 @@ codes! {
     NoRetention = "no_retention",
     ConflictingSizes = "conflicting_sizes",
     ConflictingSpan = "conflicting_span",
+    SkewWithinOwner = "skew_within_owner",
     RowsFollowKey = "rows_follow_key",
     LapsedRatio = "lapsed_ratio",
     NotInVersion = "not_in_version",

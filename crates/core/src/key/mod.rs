@@ -5,7 +5,7 @@ mod eval;
 pub mod fields;
 pub mod function;
 pub mod rewrite;
-mod same;
+pub(crate) mod same;
 pub mod shape;
 mod syntax;
 

@@ -5,6 +5,7 @@
 
 use super::entities::Trial;
 use super::evidence::{DRAWN_ROWS, Evidence, fingerprint, frequencies};
+use super::opened::opened;
 use super::pace::WrongSpan;
 use crate::analysis::groups::Groups;
 use crate::base::finding::Basis;
@@ -24,7 +25,10 @@ const PAIRS_TO_TRUST: f64 = 50.0;
 /// Two standard deviations of that count.
 const NOISE_MARGIN: f64 = 1.3;
 /// After this many writes for each entity, hardly one has had none.
-const WRITES_FOR_ALL: u64 = 20;
+const WRITES_FOR_ALL: f64 = 20.0;
+/// Where most entities that could be have no row, one of these numbers of writes for each row fills this share of them.
+const FEWER_WRITES: [f64; 4] = [1.0, 1.2, 1.5, 2.0];
+const FILLED_SHARE: f64 = 0.93;
 /// A counter is followed for this many rows to see it come round.
 const CYCLE_ROWS: usize = 2_048;
 
@@ -86,21 +90,30 @@ fn entities_lost(evidence: &Evidence, key: &Key, entity: &Entity) -> Loss {
     if keeps_all && Trial::new(key, entity, &evidence.drawn).tells_periods_apart() {
         return Loss::assumed(0.0, model);
     }
-    // With so many writes every entity has had one, and the different keys can be set against those of a key that
-    // is just the entity.
+    // The key's different values are set against those of a key that is just the entity.
     let fields = entity.evened(&key.fields);
-    let writes = model.rows.saturating_mul(WRITES_FOR_ALL).min(MAX_ROWS);
-    let different_keys = |key: Key| writes as f64 - loss_among(model, &key, writes);
     let plain: Parts = fields.iter().filter_map(|field| Some(entity.member(field)?.part(field).text())).collect();
     let Some(just_entity) = plain.compile(&fields) else { return Loss::assumed(0.0, model) };
     let evened = Key { fields, ..key.clone() };
-    let kept_share = different_keys(evened.clone()) / different_keys(just_entity);
+    let writes = writes_to_fill(model, &just_entity);
+    let kept_share = different_keys(model, &evened, writes) / different_keys(model, &just_entity, writes);
     // A key that also splits its entities has keys to spare. The drawn rows show if many are shared all the same.
     let drawn = written(model, key, writes).spread(DRAWN_ROWS);
     let (entities, shared) = Trial::new(key, entity, &drawn).count_shared_keys();
     let lost_share = (1.0 - kept_share).max(shared as f64 / entities.max(1) as f64);
     let lost = (model.rows as f64 * lost_share).max(lost_to_other_fields(model, &evened, entity, plain));
     Loss::assumed(lost, model)
+}
+
+/// About how many random writes it takes to reach as many entities as the table has rows.
+fn writes_to_fill(model: &Model, just_entity: &Key) -> u64 {
+    let writes = |each: f64| ((model.rows as f64 * each) as u64).min(MAX_ROWS);
+    let fills = |&writes: &u64| different_keys(model, just_entity, writes) >= FILLED_SHARE * model.rows as f64;
+    FEWER_WRITES.into_iter().map(writes).find(fills).unwrap_or(writes(WRITES_FOR_ALL))
+}
+
+fn different_keys(model: &Model, key: &Key, writes: u64) -> f64 {
+    writes as f64 - loss_among(model, key, writes)
 }
 
 /// Under a key with a field that the entity does not fix, as a second table's is, each entity has one value of that
@@ -143,6 +156,12 @@ fn repeats_among(batches: impl Iterator<Item = Drawn>) -> (usize, usize) {
 }
 
 fn expected_loss(evidence: &Evidence, key: &Key) -> f64 {
+    let opened = opened(key, &kept_fields(evidence, key));
+    opened.iter().chain([key]).map(|key| loss_of_parts(evidence, key)).fold(0.0, f64::max)
+}
+
+/// It takes the parts to be independent, and a hash to have whole fields for its inputs.
+fn loss_of_parts(evidence: &Evidence, key: &Key) -> f64 {
     let rows = evidence.scenario.model.rows;
     let kept = kept_fields(evidence, key);
     let moves = |field: &usize| key.fields[*field].moves_with_time();
@@ -227,7 +246,9 @@ fn cycle(evidence: &Evidence, key: &Key, part: &Expr, kept: &[usize]) -> Option<
 }
 
 fn kept_fields(evidence: &Evidence, key: &Key) -> Vec<usize> {
-    let kept: Vec<usize> = key.parts.iter().flat_map(|part| shape::retained_fields(part, &evidence.expected)).collect();
+    let facts = &evidence.expected;
+    let kept: Vec<usize> =
+        key.parts.iter().flat_map(|part| shape::retained_fields(shape::untrimmed(part, facts), facts)).collect();
     (0..key.fields.len()).filter(|field| kept.contains(field)).collect()
 }
 

@@ -9,8 +9,8 @@ use crate::base::words::{Arg, workload as say};
 use crate::data::rows::Drawn;
 use crate::design::FurtherWrites;
 use crate::design::entity::{Entity, Member};
-use crate::key::Key;
 use crate::key::fields::{Field, Value};
+use crate::key::{Expr, Key};
 
 /// How many rows are written a second time, to see what key that gives.
 const TRIED_ROWS: usize = 256;
@@ -84,6 +84,13 @@ impl<'a> Trial<'a> {
             first.iter().zip(&second).position(|(first, second)| first != second)
         };
         (0..).zip(self.pairs()).filter_map(varying)
+    }
+
+    fn varies(&self, part: &Expr) -> bool {
+        let mut pairs = (0..).zip(self.pairs());
+        pairs.any(|(turn, (row, other))| {
+            part.eval(&row, 0).ok() != part.eval(&self.written_again(&row, &other, turn), 0).ok()
+        })
     }
 
     /// Whether the key changes from each period to the next, and to those far away.
@@ -169,6 +176,16 @@ pub(super) fn split_entity(evidence: &Evidence) -> Option<Finding> {
         say::declare_owner(member, owner),
         vec![Edit::set(&format!("fields.{member}.belongs_to"), owner.as_str())],
     ))
+}
+
+/// A second table is sized as one row for each of the main table's, though a key that follows time changes with updates.
+pub(super) fn moving_index(evidence: &Evidence) -> Option<Finding> {
+    let design = &evidence.scenario.model.design;
+    let (key, entity) = (evidence.key?, design.updated_entity().filter(|_| design.own_entity().is_none())?);
+    let trial = Trial::new(key, entity, &evidence.drawn);
+    let part = key.parts.iter().find(|part| key.moves_with_time(part) && trial.varies(part))?;
+    let message = say::moving_index(evidence.source(part));
+    Some(Finding::new(Code::SplitEntity, Severity::Note, Basis::Assumed, message).at(part.span))
 }
 
 /// The declaration under which a key's collisions are meant, if the key looks like an entity's: it has fields that

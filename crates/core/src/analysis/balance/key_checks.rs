@@ -20,6 +20,7 @@ pub(super) fn findings(evidence: &Evidence, balance: &Balance) -> Vec<Finding> {
     let mut findings = vec![row_errors(evidence), long_keys(evidence, balance)];
     if let Some(key) = evidence.key {
         findings.extend([negative_salt(evidence, key), unpadded_salt(evidence, key), run_together(evidence, key)]);
+        findings.push(skew_within_owner(evidence, key));
     }
     findings.into_iter().flatten().collect()
 }
@@ -72,6 +73,19 @@ fn long_keys(evidence: &Evidence, balance: &Balance) -> Option<Finding> {
             .at(part.span)
             .fix(say::use_instead(digest.source()), vec![Edit::set("key", rewrite::replace(key, part, &digest))]),
     )
+}
+
+/// Under owners that are all alike, a `skew` makes no value heavy, which may not be what was meant.
+fn skew_within_owner(evidence: &Evidence, key: &Key) -> Option<Finding> {
+    if evidence.scenario.sample.is_some() {
+        return None;
+    }
+    let mut skewed = key.used_fields().into_iter().map(|field| &key.fields[field]).filter(|field| field.skew() > 0.0);
+    skewed.find_map(|field| {
+        let owner = field.owner.as_ref().filter(|owner| owner.odds().is_none_or(|odds| !odds.is_skewed()))?;
+        let message = say::skew_within_owner(&field.name, &owner.name, field.top_share());
+        Some(Finding::new(Code::SkewWithinOwner, Severity::Note, Basis::Assumed, message))
+    })
 }
 
 /// Java's `%` keeps the sign of its left side.

@@ -6,6 +6,7 @@ mod describe;
 mod entities;
 mod evidence;
 mod key_checks;
+mod opened;
 mod overwriting;
 mod pace;
 mod quantiles;
@@ -22,6 +23,7 @@ pub(crate) use skew::{EVEN_RATIO, surprise};
 
 use self::evidence::Evidence;
 use crate::base::finding::Finding;
+use crate::base::lists::in_one_piece;
 use crate::data::exact::deviations_of_greatest;
 use crate::data::scenario::Scenario;
 use crate::data::tally::Tally;
@@ -33,6 +35,7 @@ const NOISELESS_ROWS: f64 = 1e12;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Balance {
     /// The counted rows of each region.
+    #[serde(with = "in_one_piece")]
     pub rows: Vec<u64>,
     /// Whether each region is proved out of every key's reach.
     pub unreachable: Vec<bool>,
@@ -73,6 +76,7 @@ impl Balance {
         findings.extend(overwriting::finding(&evidence));
         findings.extend(pace::WrongSpan::of(scenario).map(|wrong| wrong.finding()));
         findings.extend(entities::split_entity(&evidence));
+        findings.extend(entities::moving_index(&evidence));
         findings.extend(causes::findings(&evidence, &balance));
         findings.extend(quantiles::Bounds::new(scenario, &tally.rows).map(|bounds| bounds.finding()));
         Some((balance, findings))

@@ -43,7 +43,10 @@ fn counted(loss: &Loss) -> Message {
     if loss.basis == Basis::Measured {
         say::repeated_keys(loss.lost, loss.of, loss.share())
     } else {
-        say::expected_collisions(loss.lost.round(), loss.of, loss.share())
+        // It is printed to three digits, which must not round it past the rows that there are.
+        let last_digit = 10_u64.pow(loss.of.max(100).ilog10() - 2);
+        let most = loss.of - loss.of % last_digit;
+        say::expected_collisions(loss.lost.round().min(most as f64), loss.of, loss.share())
     }
 }
 

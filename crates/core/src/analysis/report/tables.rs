@@ -60,7 +60,12 @@ fn is_shared(finding: &Finding, of_main: &[Finding]) -> bool {
 fn is_of_rows(code: Code) -> bool {
     matches!(
         code,
-        Code::BadRows | Code::BrokenDeclaration | Code::NotInVersion | Code::TooManyFamilies | Code::RepeatedNames
+        Code::BadRows
+            | Code::BrokenDeclaration
+            | Code::SkewWithinOwner
+            | Code::NotInVersion
+            | Code::TooManyFamilies
+            | Code::RepeatedNames
     )
 }
 

@@ -22,7 +22,8 @@ impl Report {
         sections.extend(self.write_load.map(|load| section(say::title_writes(), load.figures())));
         let mut reads: Vec<Figure> = self.read_load.iter().flat_map(ReadLoad::figures).collect();
         reads.extend(self.working_set.as_ref().map(WorkingSet::figure));
-        sections.push(section(say::title_reads(), reads));
+        let title = if model.indexes.is_empty() { say::title_reads() } else { say::title_main_reads() };
+        sections.push(section(title, reads));
         sections.push(section(say::title_layouts(), self.layouts.iter().map(RowLayout::figure).collect()));
         if !model.indexes.is_empty() {
             sections.push(section(say::title_totals(), Totals::new(model).figures()));

@@ -10,6 +10,7 @@ mod row_error;
 use std::slice;
 
 pub use builder::Builder;
+pub(super) use operators::slice_bounds;
 use row_error::check_length;
 pub use row_error::{Fault, RowError};
 

@@ -48,7 +48,7 @@ pub(super) fn slice(bytes: &[u8], ty: Type, from: Option<i32>, to: Option<i32>) 
 }
 
 #[inline]
-pub(super) fn slice_bounds(length: usize, from: Option<i32>, to: Option<i32>) -> Result<(usize, usize), Fault> {
+pub(in crate::key) fn slice_bounds(length: usize, from: Option<i32>, to: Option<i32>) -> Result<(usize, usize), Fault> {
     let place = |bound: i32| if bound < 0 { length.checked_add_signed(bound as isize) } else { Some(bound as usize) };
     let bounds = from.map_or(Some(0), place).zip(to.map_or(Some(length), place));
     bounds.filter(|&(from, to)| from <= to && to <= length).ok_or(Fault::SliceOutOfRange { length })

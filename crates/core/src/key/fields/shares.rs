@@ -56,7 +56,7 @@ impl Field {
         Some(owners.divided(&|share| Odds::zipf(values_of(share) as u64, self.skew())))
     }
 
-    pub(super) fn skew(&self) -> f64 {
+    pub(crate) fn skew(&self) -> f64 {
         match self.kind {
             FieldKind::Text { skew, .. } | FieldKind::Integer { skew, .. } => skew,
             FieldKind::Ip { skew, .. } | FieldKind::Decimal { skew, .. } => skew,

@@ -5,7 +5,7 @@ mod normal;
 
 use crate::key::fields::Value;
 use crate::key::shape::Facts;
-use crate::key::{Expr, Key};
+use crate::key::{Expr, ExprKind, Key};
 use normal::Normaliser;
 
 /// Where two keys differ in writing, they are compared on every row if the fields there allow no more than this many.
@@ -31,6 +31,27 @@ pub(crate) fn gives_same_bytes(old: &Key, new: &Key, places: &[Option<usize>]) -
         one == other || agree_on_every_row(std::slice::from_ref(one), std::slice::from_ref(other), old, &facts)
     };
     before.len() == after.len() && before.iter().zip(after).all(agree)
+}
+
+/// Whether two expressions of one key are the same but for their places in it. Two random salts never are.
+pub(crate) fn is_written_alike(one: &Expr, other: &Expr) -> bool {
+    let same_step = match (&one.kind, &other.kind) {
+        (ExprKind::Join(_), ExprKind::Join(_)) => true,
+        (ExprKind::Binary(operator, ..), ExprKind::Binary(same, ..)) => operator == same,
+        (ExprKind::Call(function, _), ExprKind::Call(same, _)) => function == same && one.is_repeatable(),
+        (ExprKind::Slice { from, to, .. }, ExprKind::Slice { from: same_from, to: same_to, .. }) => {
+            from == same_from && to == same_to
+        }
+        (ExprKind::Format { pattern, zone, .. }, ExprKind::Format { pattern: same_pattern, zone: same_zone, .. }) => {
+            pattern == same_pattern && zone == same_zone
+        }
+        (kind, same) => kind == same,
+    };
+    if !same_step {
+        return false;
+    }
+    let (inputs, others) = (one.children(), other.children());
+    inputs.len() == others.len() && inputs.into_iter().zip(others).all(|(one, other)| is_written_alike(one, other))
 }
 
 /// False also when there are too many rows to try.

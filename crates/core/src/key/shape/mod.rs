@@ -24,7 +24,7 @@ pub(super) use language::{Form, Tail};
 pub(super) use numbers::Numbers;
 pub(super) use patterns::{hex_digits, is_ascii};
 pub use reach::Fault;
-pub(crate) use retained::{is_one_to_one, retained_fields};
+pub(crate) use retained::{is_one_to_one, retained_fields, untrimmed};
 
 use crate::base::error::{Error, Span};
 use crate::base::regions::Regions;

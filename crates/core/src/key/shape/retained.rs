@@ -1,7 +1,8 @@
 //! Which fields an expression keeps whole.
 
 use super::facts::Facts;
-use crate::key::fields::{Field, Value};
+use crate::key::eval::slice_bounds;
+use crate::key::fields::{Field, Type, Value};
 use crate::key::function::OneToOne;
 use crate::key::{Expr, ExprKind, Operator};
 
@@ -28,6 +29,17 @@ pub(crate) fn retained_fields(expr: &Expr, fields: &[Facts]) -> Vec<usize> {
     };
     let children = if keeps_inputs { expr.children() } else { Vec::new() };
     children.into_iter().flat_map(|child| retained_fields(child, fields)).collect()
+}
+
+/// What is inside a slice that drops only bytes which are the same in every row, as `int32(id)[1:]` does of a small id.
+/// Of anything else, the expression itself.
+pub(crate) fn untrimmed<'a>(expr: &'a Expr, fields: &[Facts]) -> &'a Expr {
+    let ExprKind::Slice { of, from, to } = &expr.kind else { return expr };
+    let whole = Facts::of(of, fields).joined();
+    let Some(width) = whole.width().filter(|_| of.ty == Type::Bytes) else { return expr };
+    let Ok((start, end)) = slice_bounds(width, *from, *to) else { return expr };
+    let mut dropped = (0..start).chain(end..width);
+    if dropped.all(|offset| whole.bytes_at(offset).len() == 1) { of } else { expr }
 }
 
 fn keeps_input(one_to_one: OneToOne, range: impl Fn() -> Option<(i64, i64)>) -> bool {
