@@ -57,6 +57,9 @@ fn a_second_tables_keys_are_held_to_the_same_rule() {
     assert!(codes(&diff(&old, &[Edit::remove("indexes.1")])).contains(&"index_removed"));
     assert!(diff(&old, &[Edit::set("indexes.0.holds", "copy")]).is_breaking());
     assert_eq!(codes(&diff(&old, &[Edit::set("indexes.0.name", "by_customer_2")])), ["table_renamed"]);
+    let other_hash = Edit::set("indexes.0.key", old.text("indexes.0.key").replace("md5", "sha1"));
+    assert_eq!(codes(&diff(&old, &[Edit::set("indexes.0.name", "by_customer_2"), other_hash])), ["table_renamed"]);
+    assert!(codes(&diff(&old, &[Edit::set("indexes.0.name", "default:orders_by_customer")])).is_empty());
 }
 
 #[test]
@@ -70,6 +73,7 @@ fn a_column_that_moves_to_another_family_loses_its_cells() {
     let old = file("examples/calls.toml").with(&[Edit::set("table.families", "d, e"), with_columns(&["d"])]);
     let moved = diff(&old, &[with_columns(&["e"])]);
     assert!(moved.is_breaking() && codes(&moved).contains(&"column_moved"), "{:?}", codes(&moved));
+    assert_eq!(codes(&diff(&old, &[Edit::set("table.columns.0.name", "z")])), ["column_moved"]);
     assert!(!diff(&old, &[with_columns(&["d", "e"])]).is_breaking());
     assert!(!diff(&old.with(&[with_columns(&["d", "e"])]), &[with_columns(&["e"])]).is_breaking());
 }

@@ -1,21 +1,24 @@
-//! What becomes of each second table. They are matched by name, and one with a new name and the old keys is renamed.
+//! What becomes of each second table. They are matched by name, and a new one on the same fields as one that
+//! is gone is taken to be renamed.
+
+use std::collections::BTreeSet;
 
 use super::keys::{self, Rename};
 use super::{Change, ChangeKind, settings};
 use crate::base::words::{diff as say, tables};
 use crate::data::scenario::Scenario;
-use crate::design::Holds;
+use crate::design::{Holds, Index, plain_name};
+use crate::key;
 
 pub(super) fn changes(old: &Scenario, new: &Scenario, renames: &[Rename]) -> Vec<Change> {
     let (before, after) = (&old.model.design.indexes, &new.model.design.indexes);
     let mut changes = Vec::new();
     let mut added: Vec<usize> =
-        (0..after.len()).filter(|&place| before.iter().all(|index| index.name != after[place].name)).collect();
+        (0..after.len()).filter(|&place| before.iter().all(|index| !same_name(index, &after[place]))).collect();
     for (old_place, index) in before.iter().enumerate().take(old.model.indexes.len()) {
-        let Some(new_place) = after.iter().position(|other| other.name == index.name) else {
-            let has_its_keys =
-                |&place: &usize| keys::moved(&old.index(old_place), &new.index(place), renames).change.is_none();
-            changes.push(match added.iter().position(has_its_keys).map(|at| &after[added.remove(at)].name) {
+        let Some(new_place) = after.iter().position(|other| same_name(other, index)) else {
+            let has_its_fields = |&place: &usize| fields(&after[place]) == fields(index);
+            changes.push(match added.iter().position(has_its_fields).map(|at| &after[added.remove(at)].name) {
                 Some(name) => Change::new(ChangeKind::TableRenamed, say::table_renamed(&index.name, name)),
                 None => Change::new(ChangeKind::IndexRemoved, say::index_removed(&index.name)),
             });
@@ -40,4 +43,12 @@ pub(super) fn changes(old: &Scenario, new: &Scenario, renames: &[Rename]) -> Vec
         changes.push(Change::new(ChangeKind::IndexAdded, say::index_added(&after[place].name)));
     }
     changes
+}
+
+fn same_name(one: &Index, other: &Index) -> bool {
+    plain_name(&one.name) == plain_name(&other.name)
+}
+
+fn fields(index: &Index) -> BTreeSet<String> {
+    key::field_names(&index.key).into_iter().collect()
 }

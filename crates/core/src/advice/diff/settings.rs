@@ -100,16 +100,19 @@ fn families(old: &[Family], new: &[Family]) -> Vec<Change> {
     changes
 }
 
-/// A cell is stored under its family, so one that is looked for in another is not found.
+/// A cell is found only by the family and the name that it was stored under. A new column stands for an old one that is
+/// gone if it has its name, or else its place and its size.
 fn moved_columns(old: &[TableColumn], new: &[TableColumn]) -> Vec<Change> {
     let is_among = |columns: &[TableColumn], column: &TableColumn| {
         columns.iter().any(|other| other.name == column.name && other.family == column.family)
     };
-    let moved = |before: &TableColumn| {
-        let after = new.iter().find(|after| after.name == before.name && !is_among(old, after))?;
-        Some(Change::new(ChangeKind::ColumnMoved, say::column_moved(&before.name, &before.family, &after.family)))
+    let name = |column: &TableColumn| format!("{}:{}", column.family, column.name);
+    let moved = |(place, before): (usize, &TableColumn)| {
+        let namesake = new.iter().find(|after| after.name == before.name && !is_among(old, after));
+        let in_its_place = new.get(place).filter(|after| after.size == before.size && !is_among(old, after));
+        Some(Change::new(ChangeKind::ColumnMoved, say::column_moved(name(before), name(namesake.or(in_its_place)?))))
     };
-    old.iter().filter(|before| !is_among(new, before)).filter_map(moved).collect()
+    old.iter().enumerate().filter(|(_, before)| !is_among(new, before)).filter_map(moved).collect()
 }
 
 fn retention(old: &Family, new: &Family) -> Option<Change> {
