@@ -368,6 +368,15 @@ fn expected_collisions_agree_with_building_every_key() {
         "int8(crc32(uuid) % 1000000 % 16) + int32(crc32(uuid) % 1000000)",
         "md5(id)[0:1] + md5(uuid[0:4])[0:4] + uuid[0:4]",
         "md5(uuid)[0:1] + uuid[0:4]",
+        // Pieces that hold all of a field between them lose nothing of it.
+        "int8(id % 16) + int32(id / 16)",
+        "md5(id / 1000)[0:4] + pad(id / 1000, 5) + pad(id % 1000, 3)",
+        "int8(id) + int8(id >> 8) + int8(id >> 16)",
+        "int8(id & 15) + int8(id / 16 % 100) + int8(id / 1600)",
+        "md5(pad(id, 5)[2:])[0:4] + pad(id, 5)[2:] + pad(id, 5)[0:2]",
+        "md5(pad(id, 8)[3:])[0:4] + pad(id, 8)[3:]",
+        "md5(n / 1000)[0:4] + pad(n / 1000, 9) + pad(n % 1000, 3)",
+        "md5(uuid[0:3])[0:4] + uuid[3:] + uuid[0:3]",
         "md5(int32(id)[1:])[0:2] + int32(id)[1:] + int64(t / 86400000)",
     ] {
         let model = model(&design(key, rest));

@@ -246,9 +246,7 @@ fn cycle(evidence: &Evidence, key: &Key, part: &Expr, kept: &[usize]) -> Option<
 }
 
 fn kept_fields(evidence: &Evidence, key: &Key) -> Vec<usize> {
-    let facts = &evidence.expected;
-    let kept: Vec<usize> =
-        key.parts.iter().flat_map(|part| shape::retained_fields(shape::untrimmed(part, facts), facts)).collect();
+    let kept = shape::retained_together(&key.parts, &evidence.expected);
     (0..key.fields.len()).filter(|field| kept.contains(field)).collect()
 }
 

@@ -16,6 +16,7 @@ pub(crate) mod pieces;
 mod reach;
 mod retained;
 mod slices;
+mod together;
 
 pub use facts::Facts;
 pub(super) use facts::Inputs;
@@ -24,7 +25,8 @@ pub(super) use language::{Form, Tail};
 pub(super) use numbers::Numbers;
 pub(super) use patterns::{hex_digits, is_ascii};
 pub use reach::Fault;
-pub(crate) use retained::{is_one_to_one, retained_fields, untrimmed};
+pub(crate) use retained::{is_one_to_one, retained_fields};
+pub(crate) use together::retained_together;
 
 use crate::base::error::{Error, Span};
 use crate::base::regions::Regions;

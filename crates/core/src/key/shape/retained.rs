@@ -1,18 +1,25 @@
 //! Which fields an expression keeps whole.
 
 use super::facts::Facts;
-use crate::key::eval::slice_bounds;
-use crate::key::fields::{Field, Type, Value};
+use crate::key::fields::{Field, Value};
 use crate::key::function::OneToOne;
 use crate::key::{Expr, ExprKind, Operator};
 
 /// The fields for which different values give different results. A whole digest counts as keeping
 /// its input. A join counts as keeping its items, though items of varying width can run together.
 pub(crate) fn retained_fields(expr: &Expr, fields: &[Facts]) -> Vec<usize> {
+    fields_among(&retained_values(expr, fields))
+}
+
+pub(super) fn fields_among(values: &[&Expr]) -> Vec<usize> {
+    values.iter().filter_map(|value| if let ExprKind::Field(index) = value.kind { Some(index) } else { None }).collect()
+}
+
+/// The innermost expressions that it keeps whole: fields, and steps that lose something.
+pub(super) fn retained_values<'a>(expr: &'a Expr, fields: &[Facts]) -> Vec<&'a Expr> {
     let is_literal = |expr: &Expr| matches!(expr.kind, ExprKind::Literal(ref value) if *value != Value::Number(0));
     let keeps_inputs = match &expr.kind {
-        ExprKind::Field(index) => return vec![*index],
-        ExprKind::Literal(_) | ExprKind::Format { .. } => false,
+        ExprKind::Field(_) | ExprKind::Literal(_) | ExprKind::Format { .. } => false,
         ExprKind::Join(_) => true,
         ExprKind::Binary(Operator::Add | Operator::Subtract | Operator::Xor, left, right) => {
             left.fields().is_empty() || right.fields().is_empty()
@@ -27,19 +34,10 @@ pub(crate) fn retained_fields(expr: &Expr, fields: &[Facts]) -> Vec<usize> {
             keeps_input(function.describe().one_to_one, || Facts::of(&arguments[0], fields).range())
         }
     };
-    let children = if keeps_inputs { expr.children() } else { Vec::new() };
-    children.into_iter().flat_map(|child| retained_fields(child, fields)).collect()
-}
-
-/// What is inside a slice that drops only bytes which are the same in every row, as `int32(id)[1:]` does of a small id.
-/// Of anything else, the expression itself.
-pub(crate) fn untrimmed<'a>(expr: &'a Expr, fields: &[Facts]) -> &'a Expr {
-    let ExprKind::Slice { of, from, to } = &expr.kind else { return expr };
-    let whole = Facts::of(of, fields).joined();
-    let Some(width) = whole.width().filter(|_| of.ty == Type::Bytes) else { return expr };
-    let Ok((start, end)) = slice_bounds(width, *from, *to) else { return expr };
-    let mut dropped = (0..start).chain(end..width);
-    if dropped.all(|offset| whole.bytes_at(offset).len() == 1) { of } else { expr }
+    if !keeps_inputs {
+        return vec![expr];
+    }
+    expr.children().into_iter().flat_map(|child| retained_values(child, fields)).collect()
 }
 
 fn keeps_input(one_to_one: OneToOne, range: impl Fn() -> Option<(i64, i64)>) -> bool {
