@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { appTest, settled } from "./support/harness.mjs";
+import { appTest, browserTest, fragment, settled } from "./support/harness.mjs";
 import { click, regionRows, reload, setting, type, verdict } from "./support/page.mjs";
 
 const IDS = `version = 1
@@ -30,6 +30,17 @@ appTest("two workers count each row of a file once, and report its faults in ord
   assert.deepEqual(await counts(page), [210_000 - 10, 210_000, 280_000 + 10]);
   const broken = await page.locator("[data-code=broken_declaration]").innerText();
   assert.match(broken, /^10 sample rows.* on line 2, .* on line 70002, .* on line 140002, .* on line 210002, /);
+});
+
+browserTest("a file of several slices is counted whole where workers are refused", {}, async (page, site) => {
+  await page.addInitScript(() => delete window.Worker);
+  await page.goto(site + fragment({ design: IDS }));
+  await settled(page);
+  const line = (_, row) => `${row % 10}${String(row).padStart(11, "0")},n`;
+  await choose(page, "ids.csv", `id,note\n${Array.from({ length: 700_000 }, line).join("\n")}\n`);
+  await page.getByText("700,000 rows, all counted").waitFor();
+  await settled(page);
+  assert.deepEqual(await counts(page), [210_000, 210_000, 280_000]);
 });
 
 appTest("a long paste keeps a character that lies across two of its pieces", { design: IDS }, async (page) => {
