@@ -519,3 +519,34 @@ fn a_salt_from_a_snowflakes_worker_is_not_blamed_on_its_counter() {
     let report = check(&written(design));
     assert!(finding(&report, "write_hotspot")["message"].as_str().unwrap().contains("the number of the worker"));
 }
+
+#[test]
+fn a_thin_index_that_lacks_the_order_fetches_every_row_to_sort_it() {
+    let gets = |key: &str| {
+        let report = check(&written(&format!(
+            "key = 'md5(order)[0:4] + int64(order)'
+            fields.order = {{ type = 'sequence' }}
+            fields.shop = {{ type = 'integer', min = 1, max = 20_000 }}
+            fields.t = {{ type = 'time', span = '365d' }}
+            table.rows = 100_000_000
+            indexes = [{{ name = 'by_shop', key = 'md5(shop)[0:4] + int32(shop) + {key}' }}]
+            queries = [{{ where = 'shop = ? newest 10 by t' }}]"
+        )));
+        report["queries"][0]["gets"].clone()
+    };
+    assert_near(&gets("int64(order)"), 100_000_000.0 / 20_000.0, 0.01);
+    assert_near(&gets("int64(t) + int64(order)"), 10.0, 0.01);
+}
+
+#[test]
+fn pieces_of_an_entitys_id_keep_entities_apart_only_if_they_leave_no_gap() {
+    let collides = |key: &str| {
+        let rest = "fields.user = { type = 'integer', min = 1, max = 50_000_000 }
+            table = { rows = 50_000_000, one_row_per = ['user'] }";
+        faults(&check(&written(&format!("key = '{key}'\n{rest}")))).contains(&"key_collisions")
+    };
+    assert!(!collides("md5(user / 1000)[0:4] + pad(user / 1000, 5) + pad(user % 1000, 3)"));
+    assert!(!collides("pad(user, 8)[4:] + pad(user, 8)[0:4]"));
+    assert!(collides("md5(user / 1000)[0:4] + pad(user / 1000, 5) + pad(user % 100, 2)"));
+    assert!(collides("pad(user, 8)[4:] + pad(user, 8)[0:3]"));
+}

@@ -79,10 +79,9 @@ fn case(code: Code) -> Case {
         Code::LargeRow => {
             check("int8(shop)", &["table = { one_row_per = ['shop'], further_writes = 'cells', rows = 1e9 }"])
         }
-        Code::TextOrder => check(
-            "ip + id",
-            &["fields.ip.type = 'ip'", FITTED, "queries = [{ where = \"ip between '10.0.0.9' and '10.0.0.20'\" }]"],
-        ),
+        Code::TextOrder => {
+            check("ip + id", &["fields.ip.type = 'ip'", FITTED, "queries = [{ where = \"ip in '10.0.0.0/20'\" }]"])
+        }
         Code::ManyGets => check(
             HASHED,
             &[HEX, "queries = [{ where = 'shop = ?' }]", "indexes = [{ name = 'by_shop', key = 'int8(shop) + id' }]"],

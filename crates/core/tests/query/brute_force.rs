@@ -253,7 +253,8 @@ fn check(seed: u64) -> Option<(Method, bool, usize)> {
     let (tests, mut values) = (random_tests(random, &key, &pools), Vec::new());
     let mut write = |test: &Test| test.write(&key.fields, (random.below(3) == 0).then_some(&mut values));
     let mut source = tests.iter().map(&mut write).collect::<Vec<_>>().join(" and ");
-    let first = (source.is_empty() || random.below(4) == 0).then(|| (pick(random, &[2, 3, 3]), random.below(2) == 0));
+    let first =
+        (source.is_empty() || random.below(4) == 0).then(|| (pick(random, &[0, 1, 2, 3, 3]), random.below(2) == 0));
     if let Some((field, newest)) = first {
         source += &format!(" {} 3 by {}", if newest { "newest" } else { "oldest" }, key.fields[field].name);
     }

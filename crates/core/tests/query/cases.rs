@@ -193,3 +193,44 @@ fn every_example_with_a_query_finds_all_of_its_rows_and_reports_what_is_slow() {
     assert!(found.contains(&("middle-field", "query_full_scan")), "{found:?}");
     assert!(found.iter().all(|(id, code)| *id != "hashed" && *code != "query_invalid"), "{found:?}");
 }
+
+const OWNER: &str = r#"owner = { type = "integer", min = 1, max = 20 }"#;
+const ULID: &str = r#"id = { type = "ulid", from = "2025-01-01", span = "365d" }"#;
+const UUID_7: &str = r#"id = { type = "uuid", version = 7, from = "2025-01-01", span = "365d" }"#;
+
+#[test]
+fn the_newest_ids_are_at_one_end_of_their_prefix() {
+    for (part, id, reversed) in [("id", ULID, true), ("desc(id)", ULID, false), ("unhex(id)", UUID_7, true)] {
+        let model = model(&format!("int8(owner) + {part}"), &[OWNER, id]);
+        let newest = plan(&model, "owner = 7 newest 10");
+        assert_eq!((newest.reading.unwrap().reversed, newest.limit), (reversed, Some(10)), "{part}");
+        assert!(newest.cost.rows_read < 12.0, "{part}");
+
+        let drawn = Scenario::generated(model).spread(2_000);
+        let rows = (0..drawn.batch.len).map(|row| (drawn.keys.get(row), drawn.batch.row(row)));
+        let mut own: Vec<_> = rows.filter(|(key, _)| key[0] == 7).collect();
+        own.sort();
+        if reversed {
+            own.reverse();
+        }
+        assert!(own.len() > 50 && own.windows(2).all(|pair| pair[0].1 > pair[1].1), "{part}");
+    }
+    for part in ["reverse(id)", "md5(id)", "lower(id)[2:]"] {
+        assert_eq!(plan(&model(&format!("int8(owner) + {part}"), &[OWNER, ULID]), "owner = 7 newest 10").reading, None);
+    }
+}
+
+#[test]
+fn bounds_that_would_be_compared_as_the_wrong_text_are_refused() {
+    let refusal = |field: &str, query: &str| {
+        let scenario = Scenario::generated(model("id", &[field]));
+        ScenarioPlanner::new(&scenario).unwrap().plan(query).err()
+    };
+    // 2025-06-01 is 1,748,736,000,000 ms, which is 019728c9c000 in hex.
+    let date = refusal(UUID_7, "id >= '2025-06-01'").unwrap();
+    assert_eq!(date.details().suggestions, ["'019728c9-c000-7000-8000-000000000000'"]);
+    assert_eq!(refusal(ULID, "id < '2025-06-01T12:00'").unwrap().code(), "query.time_for_id");
+    assert!(refusal(ULID, "id between '01JW' and '01K0'").is_none());
+    let addresses = refusal(r#"id = { type = "ip" }"#, "id between '10.0.0.20' and '10.0.0.100'");
+    assert_eq!(addresses.unwrap().code(), "query.address_bound");
+}

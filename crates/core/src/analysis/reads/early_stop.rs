@@ -50,10 +50,10 @@ impl Search<'_> {
     fn ordered_reading(&self, first: &First, route: &Route) -> Option<OrderedReading> {
         self.reading(route)?;
         let at = route.known.len();
-        let order = self.order(at)?;
         if !self.can_tie(at) {
             return Some(OrderedReading::ByRow);
         }
+        let order = self.order(at)?;
         let typical = self.selectivities[first.field].typical;
         Some(OrderedReading::ByPeriod {
             first: period_at_end(order, typical, first.newest) / size(typical),

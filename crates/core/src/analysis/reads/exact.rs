@@ -118,19 +118,29 @@ impl Search<'_> {
     /// How to read the first N rows, if the route's ranges hold their rows in that order.
     pub fn reading(&self, route: &Route) -> Option<Reading> {
         let newest = self.query.first.as_ref()?.newest;
-        let sorting = self.sorting(route)?;
+        let descending = self.sorting(route).map(|sorting| sorting.stretch.descending).or(self.text_sorting(route))?;
         let limit = !self.can_tie(route.known.len()) && self.residual(route).is_empty();
-        Some(Reading { reversed: newest != sorting.stretch.descending, limit })
+        Some(Reading { reversed: newest != descending, limit })
+    }
+
+    /// Whether each of the route's ranges holds its rows in the order of the next segment.
+    fn keeps_rows_in_order(&self, route: &Route) -> bool {
+        // Ranges whose prefixes can run together may merge, and then their rows interleave.
+        let may_merge = self.unclosed(&route.known, false).is_some() && self.prefixes(route) > 1.0;
+        route.filter.is_none() && !matches!(route.ending, Ending::Nothing(_)) && !may_merge
+    }
+
+    /// Whether the ranges descend, if they are in the order of a text such as a ULID.
+    fn text_sorting(&self, route: &Route) -> Option<bool> {
+        let field = self.query.first.as_ref()?.field;
+        let segment = self.segments.get(route.known.len()).filter(|segment| segment.fields == [field])?;
+        segment.descends_with_text(&self.planner.key.fields[field]).filter(|_| self.keeps_rows_in_order(route))
     }
 
     fn sorting(&self, route: &Route) -> Option<Sorting> {
         let field = self.query.first.as_ref()?.field;
         let order = self.order(route.known.len())?;
-        if order.field != field || route.filter.is_some() || matches!(route.ending, Ending::Nothing(_)) {
-            return None;
-        }
-        // Ranges whose prefixes can run together may merge, and then their rows interleave.
-        if self.unclosed(&route.known, false).is_some() && self.prefixes(route) > 1.0 {
+        if order.field != field || !self.keeps_rows_in_order(route) {
             return None;
         }
         let only_stretch = |(low, high): (i64, i64)| match order.cover(low, high)[..] {
@@ -146,7 +156,8 @@ impl Search<'_> {
 
     /// Whether rows that the query matches can be out of order in a range that an ordered segment sorts.
     pub(crate) fn can_tie(&self, at: usize) -> bool {
-        let Some(order) = self.order(at) else { return true };
+        // Only numbers are cut to periods. A text that sorts is there whole.
+        let Some(order) = self.order(at) else { return false };
         // Where nothing after the segment varies, its bytes complete the key, and a key has one row.
         let has_one_row_each =
             order.clocks.is_none() && self.segments[at + 1..].iter().all(|later| self.is_fixed(later));

@@ -254,9 +254,8 @@ impl Search<'_> {
         }
         let name = self.names(&[first.field]);
         let at = route.known.len();
-        let (Some(reading), Some(order)) = (self.reading(route), self.order(at)) else {
-            return vec![say::sort_all(name)];
-        };
+        let Some(reading) = self.reading(route) else { return vec![say::sort_all(name)] };
+        let order = self.order(at);
         let mut notes = Vec::new();
         if reading.reversed {
             notes.push(say::reversed());
@@ -264,10 +263,10 @@ impl Search<'_> {
         if !reading.limit {
             notes.push(say::close_early());
         }
-        if self.can_tie(at) && order.stride > 1 {
+        if self.can_tie(at) && order.is_some_and(|order| order.stride > 1) {
             notes.push(say::ties(self.part(at)));
         }
-        if order.clocks.is_some() {
+        if order.is_some_and(|order| order.clocks.is_some()) {
             notes.push(say::repeated_hour());
         }
         if self.prefixes(route) > 1.0 {

@@ -192,7 +192,15 @@ impl<'a> Parser<'a> {
     }
 
     fn bound(&mut self, field: usize, role: Role, included: bool) -> Result<Option<Bound>, Error> {
-        Ok(Some(Bound { operand: self.operand(field, role)?, included }))
+        let (declared, span) = (&self.fields[field], self.token().span);
+        if declared.is_address() {
+            return self.fail(say::address_bound(&declared.name));
+        }
+        let operand = self.operand(field, role)?;
+        if let Some(first_id) = operand.text().and_then(|text| declared.first_id_of_time(text)) {
+            return Err(Error::from(say::time_for_id(&declared.name)).at(span).suggest(format!("'{first_id}'")));
+        }
+        Ok(Some(Bound { operand, included }))
     }
 
     /// What follows `in`: a stretch of time up to now, a subnet or a list.

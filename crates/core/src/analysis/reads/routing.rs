@@ -31,9 +31,11 @@ impl Routing {
     }
 }
 
-/// The gets that follow a scan of a thin index. A condition that the index's key cannot tell is tested on the row.
+/// The gets that follow a scan of a thin index. A condition or an order that the index's key cannot tell is
+/// taken from the row.
 pub(crate) fn gets_after(cost: &Cost, query: &Query, index_key: &Key) -> f64 {
-    let is_told = query.conditions.iter().all(|condition| index_key.uses(condition.field));
+    let tested = query.conditions.iter().map(|condition| condition.field);
+    let is_told = tested.chain(query.first.as_ref().map(|first| first.field)).all(|field| index_key.uses(field));
     if is_told { cost.rows_returned } else { cost.rows_read }
 }
 

@@ -1,7 +1,7 @@
 //! The key as the planner sees it: a flat list of segments, each with its bytes and its order.
 
 use crate::key::fields::{Field, Type, Value};
-use crate::key::function::Layout;
+use crate::key::function::{Layout, Sorting};
 use crate::key::shape::order::{Order, YEARS, join_dates, split_date};
 use crate::key::shape::{Facts, Language, is_one_to_one};
 use crate::key::{Expr, ExprKind, Function, Key};
@@ -183,6 +183,25 @@ impl Segment {
             _ => &self.expr,
         };
         maps_bytes(unpadded).then_some(unpadded)
+    }
+
+    /// Whether its bytes fall as its text field rises, if that has one width and they sort by it.
+    pub fn descends_with_text(&self, field: &Field) -> Option<bool> {
+        fn descends(expr: &Expr, field: &Field) -> Option<bool> {
+            match &expr.kind {
+                ExprKind::Field(_) => (expr.ty == Type::Text).then_some(false),
+                ExprKind::Call(Function::Unhex, of) => {
+                    (field.is_uuid() && matches!(of[0].kind, ExprKind::Field(_))).then_some(false)
+                }
+                ExprKind::Call(function, of) => match (function.describe().layout, function.describe().sorting) {
+                    (Layout::Unchanged | Layout::Spelt, Sorting::Kept) => descends(&of[0], field),
+                    (Layout::Inverted, Sorting::Mirrored) => descends(&of[0], field).map(|falls| !falls),
+                    _ => None,
+                },
+                _ => None,
+            }
+        }
+        self.width.and(descends(&self.expr, field))
     }
 
     /// Whether the first byte of `next` shows where this segment ends.

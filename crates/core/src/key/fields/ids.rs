@@ -2,6 +2,7 @@
 
 use super::{Field, FieldKind, Value};
 use crate::base::random::mix;
+use crate::base::time::{self, Zone};
 
 pub(crate) const COUNTER_BITS: u32 = 12;
 const WORKER_BITS: u32 = 10;
@@ -144,6 +145,16 @@ impl Field {
             FieldKind::Text { .. } | FieldKind::Integer { .. } | FieldKind::Choice { .. } | FieldKind::Uuid => None,
             FieldKind::Sequence { .. } | FieldKind::Ip { .. } | FieldKind::Decimal { .. } => None,
         }
+    }
+
+    /// If the field holds ULIDs or version 7 UUIDs, and the text is a time in UTC that starts no such id: the least
+    /// id of that time.
+    pub(crate) fn first_id_of_time(&self, text: &str) -> Option<String> {
+        let FieldKind::TimedId { format, .. } = self.kind else { return None };
+        if format.outline().get(..text.len()).is_some_and(|start| fits_outline(text, start)) {
+            return None;
+        }
+        String::from_utf8(format.first_id(time::parse(text, &Zone::default()).ok()?)).ok()
     }
 
     /// The value as it would be had it been made at another time, if the field follows a clock.
