@@ -92,3 +92,15 @@ appTest("a span is set to the retention, under a method typed in capitals", { de
 appTest("a span that is left out shows the retention", { design: SHORT_SPAN.replace(', span = "1d"', "") }, async (page) => {
   assert.equal(await setting(page, "fields.time.span").getAttribute("placeholder"), "90d");
 });
+
+const BY_THE_SECOND = `version = 1
+key = 'md5(int32(device) + int32(time / 1000))[0:4] + int32(device) + int32(time / 1000)'
+fields = { device = { type = "integer", min = 1, max = 10_000 }, time = { type = "time" } }
+splits = { method = "hex", regions = 20 }
+table.retention = "7d"
+writes.rate = 1000`;
+
+appTest("a hash of the rest of the key hides none of its collisions", { design: BY_THE_SECOND }, async (page) => {
+  // A second's 1,000 writes reach 10,000 × (1 − 0.9999^1000) = 951.7 of the devices.
+  assert.match(await finding(page, "key_collisions").innerText(), /of 604,800,000 rows \(4\.83%\)/);
+});
