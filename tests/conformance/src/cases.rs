@@ -159,7 +159,7 @@ pub fn random() -> Vec<Case> {
         } else {
             expressions::ordered_key(&mut random)
         };
-        let queries: String = queries.iter().flat_map(|query| ["[[queries]]\nwhere = '", query, "'\n"]).collect();
+        let queries: String = queries.iter().flat_map(|query| ["[[queries]]\nwhere = \"", query, "\"\n"]).collect();
         let toml = format!("version = 1\nkey = '''{key} '''\n{FIELDS}{queries}");
         let case = Case::new(&toml, &format!("random{}", cases.len()), RANDOM_ROWS).with_hard_values(&mut random);
         // A key that few rows have would test little.

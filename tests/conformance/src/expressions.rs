@@ -91,6 +91,7 @@ const ORDERED: [(&str, &str); 13] = [
 const SALTS: &str = r#"int8(random(4));pad(round_robin(12), 2);pad_hex(floor_mod(hashcode(id), 20), 2)
 ;text(hashcode(id) % 3) + "_""#;
 const TEXT_TESTS: &str = "like ?;in (?, ?);between ? and ?;< ?;>= ?";
+const ADDRESS_TESTS: &str = "like ?;in (?, ?);in '10.1.16.0/20';in '10.1.2.0/24';= ?";
 const NUMBER_TESTS: &str = "between ? and ?;between ? and ?;> ?;<= ?;= ?";
 
 fn pick<'a>(random: &mut Random, forms: &'a str) -> &'a str {
@@ -121,8 +122,11 @@ pub fn ordered_key(random: &mut Random) -> (String, Vec<String>) {
     }
     let query = |last: usize| {
         let field = fields[last];
-        let tests =
-            if ["name", "class", "tag", "id", "ulid", "source"].contains(&field) { TEXT_TESTS } else { NUMBER_TESTS };
+        let tests = match field {
+            "name" | "class" | "tag" | "id" | "ulid" => TEXT_TESTS,
+            "source" => ADDRESS_TESTS,
+            _ => NUMBER_TESTS,
+        };
         let earlier = fields[..last].iter().filter(|_| random.below(4) > 0);
         let earlier: String = earlier.flat_map(|field| [field, " = ? and "]).collect();
         format!("{earlier}{field} {}", pick(random, tests))
