@@ -377,6 +377,10 @@ fn expected_collisions_agree_with_building_every_key() {
         "md5(pad(id, 8)[3:])[0:4] + pad(id, 8)[3:]",
         "md5(n / 1000)[0:4] + pad(n / 1000, 9) + pad(n % 1000, 3)",
         "md5(uuid[0:3])[0:4] + uuid[3:] + uuid[0:3]",
+        // A piece of a random salt is like no other piece, itself included.
+        "user + int8(random(1000) % 100)",
+        "user + pad(random(1000), 3)[0:2]",
+        "int8(random(1024)) + user",
         "md5(int32(id)[1:])[0:2] + int32(id)[1:] + int64(t / 86400000)",
     ] {
         let model = model(&design(key, rest));

@@ -15,9 +15,9 @@ const LONG_TEXT: usize = 256;
 pub(crate) fn retained_together(parts: &[Expr], fields: &[Facts]) -> Vec<usize> {
     let mut values: Vec<&Expr> = parts.iter().flat_map(|part| retained_values(part, fields)).collect();
     let mut pieces: Vec<Piece> = values.iter().filter_map(|value| Piece::of(value)).collect();
-    while let Some(whole) = pieces.last().map(|piece| piece.whole) {
-        let of_whole = pieces.extract_if(.., |piece| is_written_alike(piece.whole, whole));
-        let cuts: Vec<Cut> = of_whole.map(|piece| piece.cut).collect();
+    while let Some(Piece { whole, cut }) = pieces.pop() {
+        let others = pieces.extract_if(.., |piece| is_written_alike(piece.whole, whole));
+        let cuts: Vec<Cut> = others.map(|piece| piece.cut).chain([cut]).collect();
         if cover(&cuts, &Facts::of(whole, fields)) {
             values.extend(retained_values(whole, fields));
         }
