@@ -1,5 +1,5 @@
 //! Streams a file through workers a slice at a time, so that memory does not grow with it. Where two workers share
-//! the file, each slice goes from the first to the second, so that neither waits for the other or needs a copy.
+//! the file, each slice goes from the first to the second, so that neither needs a copy.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -47,7 +47,6 @@ pub struct Stream {
     progress_told: Cell<f64>,
 }
 
-#[derive(Clone)]
 struct Loaded {
     from: f64,
     bytes: Lent,

@@ -185,7 +185,7 @@ impl Segment {
         maps_bytes(unpadded).then_some(unpadded)
     }
 
-    /// Whether its bytes fall as its text field rises, if that has one width and they sort by it.
+    /// Whether its bytes fall as its text field rises. `None` unless they have one width and sort by that text.
     pub fn descends_with_text(&self, field: &Field) -> Option<bool> {
         fn descends(expr: &Expr, field: &Field) -> Option<bool> {
             match &expr.kind {
@@ -193,11 +193,14 @@ impl Segment {
                 ExprKind::Call(Function::Unhex, of) => {
                     (field.is_uuid() && matches!(of[0].kind, ExprKind::Field(_))).then_some(false)
                 }
-                ExprKind::Call(function, of) => match (function.describe().layout, function.describe().sorting) {
-                    (Layout::Unchanged | Layout::Spelt, Sorting::Kept) => descends(&of[0], field),
-                    (Layout::Inverted, Sorting::Mirrored) => descends(&of[0], field).map(|falls| !falls),
-                    _ => None,
-                },
+                ExprKind::Call(function, of) => {
+                    let function = function.describe();
+                    match (function.layout, function.sorting) {
+                        (Layout::Unchanged | Layout::Spelt, Sorting::Kept) => descends(&of[0], field),
+                        (Layout::Inverted, Sorting::Mirrored) => descends(&of[0], field).map(|falls| !falls),
+                        _ => None,
+                    }
+                }
                 _ => None,
             }
         }

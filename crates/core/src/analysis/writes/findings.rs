@@ -127,12 +127,11 @@ impl Writes {
         }
         let heavy_part = self.part_with_heavy_value(key);
         let part = heavy_part.or(moving_part(key));
+        let bits_skipped = part.and_then(|part| snowflake_bits_skipped(key, part));
         let message = match part {
             Some(part) if heavy_part.is_some() => say::heavy_key(what, part.span.of(&key.source)),
-            Some(part) if snowflake_bits_skipped(key, part) == Some(0) => {
-                say::snowflake_salt(what, part.span.of(&key.source))
-            }
-            Some(part) if snowflake_bits_skipped(key, part) == Some(COUNTER_BITS.into()) => {
+            Some(part) if bits_skipped == Some(0) => say::snowflake_salt(what, part.span.of(&key.source)),
+            Some(part) if bits_skipped == Some(COUNTER_BITS.into()) => {
                 say::worker_salt(what, part.span.of(&key.source))
             }
             Some(part) if self.hot_from.is_some() => say::outgrown(what, part.span.of(&key.source)),

@@ -8,11 +8,7 @@ use crate::key::{Expr, ExprKind, Operator};
 /// The fields for which different values give different results. A whole digest counts as keeping
 /// its input. A join counts as keeping its items, though items of varying width can run together.
 pub(crate) fn retained_fields(expr: &Expr, fields: &[Facts]) -> Vec<usize> {
-    fields_among(&retained_values(expr, fields))
-}
-
-pub(super) fn fields_among(values: &[&Expr]) -> Vec<usize> {
-    values.iter().filter_map(|value| if let ExprKind::Field(index) = value.kind { Some(index) } else { None }).collect()
+    retained_values(expr, fields).into_iter().filter_map(Expr::as_field).collect()
 }
 
 /// The innermost expressions that it keeps whole: fields, and steps that lose something.

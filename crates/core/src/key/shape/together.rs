@@ -1,7 +1,7 @@
 //! Which fields some parts keep whole between them, as `id % 16` and `id / 16` do, or `p[7:]` and `p[0:7]`.
 
 use super::facts::Facts;
-use super::retained::{fields_among, retained_values};
+use super::retained::retained_values;
 use crate::key::eval::slice_bounds;
 use crate::key::fields::Value;
 use crate::key::function::OneToOne;
@@ -22,7 +22,7 @@ pub(crate) fn retained_together(parts: &[Expr], fields: &[Facts]) -> Vec<usize> 
             values.extend(retained_values(whole, fields));
         }
     }
-    fields_among(&values)
+    values.into_iter().filter_map(Expr::as_field).collect()
 }
 
 struct Piece<'a> {
@@ -59,7 +59,8 @@ fn remainder(expr: &Expr) -> Option<(&Expr, u128)> {
     match &expr.kind {
         ExprKind::Binary(Operator::Remainder, of, by) => Some((of, positive(by)?)),
         ExprKind::Binary(Operator::And, of, mask) => {
-            Some((of, Some(positive(mask)? + 1).filter(|by| by.is_power_of_two())?))
+            let by = positive(mask)? + 1;
+            by.is_power_of_two().then_some((of, by))
         }
         ExprKind::Call(Function::FloorMod, arguments) => Some((&arguments[0], positive(&arguments[1])?)),
         ExprKind::Call(function, arguments) => match function.describe().one_to_one {

@@ -2,6 +2,7 @@
 //! generators all read.
 
 use crate::base::error::Span;
+use crate::base::lists::distinct;
 use crate::base::time::{DatePattern, Zone};
 use crate::key::fields::{Type, Value};
 use crate::key::function::{Description, Function, Hashing, Layout, Takes, Width};
@@ -90,15 +91,12 @@ impl Expr {
 
     /// The fields that the value depends on, each once, in the order written.
     pub fn fields(&self) -> Vec<usize> {
-        let mut fields = Vec::new();
-        for expr in self.walk() {
-            if let ExprKind::Field(index) = expr.kind
-                && !fields.contains(&index)
-            {
-                fields.push(index);
-            }
-        }
-        fields
+        distinct(self.walk().into_iter().filter_map(Expr::as_field))
+    }
+
+    /// The field's index, if it is a field and nothing more.
+    pub(crate) fn as_field(&self) -> Option<usize> {
+        if let ExprKind::Field(index) = self.kind { Some(index) } else { None }
     }
 
     /// The value, if it is the same in every row.
